@@ -1,0 +1,90 @@
+"""Reading users' text files, and writing files without harming what is there."""
+
+import itertools
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from antlab import limits
+from antlab.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with `\\n` ending each line."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes.")
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def named_file(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """The path that a user means by `name`, written in a file that lies in `folder`."""
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser fails with no home)
+    return path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, rather than after the work whose result goes to `path`."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        raise InputError(f"{path}: cannot be written: it is a folder.")
+    with _writing(path), _draft(path):
+        pass
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    draft = path.resolve().parent / f".antlab-{secrets.token_hex(6)}"
+    draft.touch(exist_ok=False)
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step: it holds the old content or the new, never a part."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    with _writing(path):
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a pipe or device must not be replaced
+            return
+        with _draft(path) as draft:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path.resolve())
+
+
+def write_new_file(path: Path, content: str | bytes) -> Path:
+    """Write to `path`, or if that is taken to `name-2`, `name-3`... Returns the path used."""
+    for number in itertools.count(1):
+        free = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        with _writing(free):
+            try:
+                free.touch(exist_ok=False)
+            except FileExistsError:
+                continue
+        break
+    try:
+        write_file(free, content)
+    except InputError:
+        free.unlink()
+        raise
+    return free

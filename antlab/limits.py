@@ -1,0 +1,26 @@
+"""The most that antlab takes. docs/formats.md lists these for users."""
+
+from antlab.errors import InputError
+
+FILE_BYTES = 64_000_000
+GRID_SIDE = 2_000
+GRID_CELLS = GRID_SIDE**2  # of all the trails of a run together
+PELLETS = 200_000
+STEPS = 10_000_000
+TRAILS = 1_000
+PROGRAM_SIZE = 30_000  # the engine holds a subtree's size in 15 bits
+PROGRAM_DEPTH = 4_000  # and a node's level in 12
+POPULATION = 500_000
+POPULATION_NODES = 1_000_000_000  # population × greatest size
+POPULATION_CASES = 1_000_000_000  # population × pellets
+GENERATIONS = 10_000_000
+EVALUATIONS = 10_000_000
+TOURNAMENT = 1_000
+SEED = 10**15 - 1  # spreadsheets keep 15 digits
+RUNS = 10_000_000
+WORKERS = 1_024
+
+
+def check(what: str, amount: int, limit: int) -> None:
+    if amount > limit:
+        raise InputError(f"{what} is {amount:,}, and the limit is {limit:,}.")

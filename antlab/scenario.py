@@ -1,0 +1,136 @@
+"""Scenarios: settings in a TOML file, with lists and variants for a sweep."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from antlab import limits
+from antlab.errors import InputError, located, quoted, suggest
+from antlab.files import named_file, read_text
+from antlab.settings import SETTINGS, Setting, Settings, setting_named
+from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
+from antlab.trail import BUILT_IN, Trail, load_trail
+from antlab.user_code import UserCode, require_trust
+
+_PACKAGE = Path(__file__).parent
+# The wheel carries the folder inside the package; a checkout has it alongside.
+_FOLDER = next(f for f in (_PACKAGE / "scenarios", _PACKAGE.parent / "scenarios") if f.is_dir())
+_OWN_KEYS = ("description", "runs", "measures", "variants")
+
+# By setting's name, the values to try: one unless the file lists several.
+Axes = dict[str, tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    description: str = ""
+    values: Axes = field(default_factory=dict)
+    variants: dict[str, Axes] = field(default_factory=dict)
+    runs: int | None = None
+    measures: tuple[str, ...] = ()
+
+    @property
+    def is_sweep(self) -> bool:
+        return bool(self.variants) or any(len(values) > 1 for values in self.values.values())
+
+    def settings(self, trusted: Iterable[UserCode] = (), **overrides: Any) -> Settings:
+        """The one run that this describes. Code that it names must be `trusted` or overridden."""
+        with located(self.name):
+            kept = {name: axis for name, axis in self.values.items() if name not in overrides}
+            listed = [SETTINGS[name].key for name, axis in kept.items() if len(axis) > 1]
+            if listed or self.variants:
+                advice = " To train on several, write trails = [...]." * ("trail" in listed)
+                what = f"lists values for {', '.join(listed)}" if listed else "has variants"
+                raise InputError(f"it {what}, so use `antlab sweep`.{advice}")
+            values = {name: axis[0] for name, axis in kept.items()}
+            require_trust(values.items(), trusted)
+        return Settings(**values | overrides)
+
+
+def built_in_scenarios() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+def load_scenario(source: str | os.PathLike[str]) -> Scenario:
+    """A built-in scenario by name, or a TOML file."""
+    for name in built_in_scenarios():
+        if isinstance(source, str) and plain_name(name) == plain_name(source):
+            return parse_scenario(read_text(_FOLDER / f"{name}.toml"), name, _FOLDER)
+    path = named_file(source)
+    if not os.path.lexists(path):
+        advice = "" if path.suffix else f" {suggest(str(source), built_in_scenarios())}"
+        raise InputError(f"{path}: there is no such scenario or file.{advice}")
+    with located(path):
+        return parse_scenario(read_text(path), str(path), path.parent)
+
+
+def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
+    table = _toml(text)
+    own = {plain_name(key): table.pop(key) for key in list(table) if plain_name(key) in _OWN_KEYS}
+    variants = own.get("variants", {})
+    if not isinstance(variants, dict) or not all(isinstance(v, dict) for v in variants.values()):
+        raise InputError("write each variant as a table, under a heading like [variants.my-name].")
+    variant_axes = {}
+    for label, variant in variants.items():
+        with located(f"variant {quoted(label)}"):
+            variant_axes[label] = _axes(variant, folder)
+    runs = Setting("runs", None, Count(1, limits.RUNS), "").read(own.get("runs"))
+    measures = own.get("measures", [])
+    return Scenario(
+        name,
+        description=str(own.get("description", "")),
+        values=_axes(table, folder),
+        variants=variant_axes,
+        runs=runs,
+        measures=tuple(map(str, measures if isinstance(measures, list) else [measures])),
+    )
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        problem = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it is too large"
+        raise InputError(
+            f"this is not TOML: {problem}. Words and percentages need straight quotes, "
+            'as in mutation = "5%", and Windows paths single ones.'
+        ) from None
+
+
+def _axes(table: Mapping[str, Any], folder: Path) -> Axes:
+    axes: Axes = {}
+    for key, value in table.items():
+        if plain_name(key) in ("trails", "testtrails"):  # one joined value, not a list to sweep
+            key, value = key[:-1], [value]
+        elif plain_name(key) == "nostoponsolution":  # as the option is spelt
+            try:
+                key, value = "stop-on-solution", not Switch().read(value, folder)
+            except WrongValueError as error:
+                raise InputError(f"{key} {error}") from None
+        setting = setting_named(key, _OWN_KEYS)
+        if setting.name in axes:
+            raise InputError(f"{setting.key} is given twice.")
+        listed = value if isinstance(value, list) else [value]
+        if not listed:
+            raise InputError(f"{setting.key} lists no values.")
+        axes[setting.name] = tuple(setting.read(item, folder) for item in listed)
+    return axes
+
+
+def format_scenario(settings: Settings, folder: Path = Path()) -> str:
+    """A scenario file for `folder` that gives these settings."""
+    values = settings.written(folder)
+    for key, trails in (("trail", settings.trail), ("test-trail", settings.test_trail)):
+        if tables := values.pop(key, None):
+            given: tuple[Trail, ...] = SETTINGS["trail"].read(trails)
+            values[f"{key}s"] = [
+                trail.name if trail.name in BUILT_IN and trail == load_trail(trail.name) else table
+                for trail, table in zip(given, tables, strict=True)
+            ]
+    return tomli_w.dumps(values)
