@@ -1,0 +1,136 @@
+"""Compiles a tree to its controller: a table from (state, food ahead) to (action, next state).
+
+Between two actions nothing changes, so every test on the way from one terminal to the next sees
+the same thing. That whole way is one table entry. Only states that can be reached are kept, in
+the order in which they are first met, so trees that differ in dead code get equal tables.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antlab.engine.jit import inline
+from antlab.engine.machine import Bytes, Indices, Words, unsigned
+from antlab.engine.trees import PADDING, opcode, span
+from antlab.engine.world import FORWARD, TURN_LEFT, TURN_RIGHT
+from antlab.program.opcodes import CHOOSER, IF_FOOD_AHEAD, NAMES, TERMINALS
+
+# State s has the entries 2s (no food ahead) and 2s + 1. An entry holds the action in its two low
+# bits, and above them the distance from this state's entries to the next state's.
+Table = NDArray[np.int32]
+
+# A lead says where the program goes from some node, in three 16-bit fields: the terminal reached
+# with no food ahead, the one reached with food ahead, and the node at which the two part.
+_NO_FOOD, _FOOD, _FORK = 0xFFFF, 0xFFFF << 16, 0xFFFF << 32
+_EACH_FIELD = 1 | 1 << 16 | 1 << 32
+
+
+def _by_opcode(terminal: int, test: int, other: int) -> Indices:
+    kinds = dict.fromkeys(TERMINALS, terminal) | {IF_FOOD_AHEAD: test}
+    return np.array([kinds.get(code, other) for code in range(len(NAMES))], np.int64)
+
+
+# Masks in place of branches, which the processor would mispredict at every other node.
+_FROM_SELF = _by_opcode(_NO_FOOD | _FOOD | _FORK, _FORK, 0)
+_FROM_NEXT = _by_opcode(0, _FOOD, _NO_FOOD | _FOOD | _FORK)
+_FROM_SECOND = _by_opcode(0, _NO_FOOD, 0)
+_ACTIONS = np.array([FORWARD, TURN_LEFT, TURN_RIGHT], np.int64)
+
+
+class Draft(NamedTuple):
+    """Room to compile one tree. Nodes count from its root; its size stands for its end."""
+
+    bypassed: Bytes  # by node: the program skips this subtree when it arrives from the left
+    on_entry: Indices  # by node: the lead on entering it
+    on_arrival: Indices  # by node: the lead on arriving from the left
+    state_at: Indices  # by node: the state that forks there, or -1
+    leads: Indices  # by state
+    actors: Indices  # by table entry: the terminal that acts, or the size if none ever does
+
+
+def new_draft(size_limit: int) -> Draft:
+    nodes = size_limit + PADDING
+    on_entry, on_arrival, state_at, leads = np.zeros((4, nodes), np.int64)
+    bypassed, actors = np.zeros(nodes, np.uint8), np.zeros(2 * nodes, np.int64)
+    return Draft(bypassed, on_entry, on_arrival, state_at, leads, actors)
+
+
+@inline
+def most_entries(size: int) -> int:
+    return 2 * size + 2
+
+
+@inline
+def second_child(nodes: Words, root: int, node: int) -> int:
+    return node + 1 + span(nodes, root + node + 1)
+
+
+@inline
+def _mark_bypassed(nodes: Words, root: int, size: int, bypassed: Bytes) -> None:
+    for node in range(size):
+        bypassed[unsigned(node)] = 0
+    for node in range(size - 1):
+        code, second = opcode(nodes, root + node), second_child(nodes, root, node)
+        bypassed[unsigned(second * (code == IF_FOOD_AHEAD))] = 1
+        if code >= CHOOSER:  # its two branches follow it, like an if's children
+            bypassed[unsigned(node + 1)] = ~code & 1
+            bypassed[unsigned(second)] = ~code >> 1 & 1
+    bypassed[0] = 0
+
+
+@inline
+def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
+    """Backwards, since a node's lead follows from those of nodes to its right."""
+    arrival = size * _EACH_FIELD
+    draft.on_arrival[unsigned(size)] = arrival
+    for node in range(size - 1, -1, -1):
+        code = unsigned(opcode(nodes, root + node))
+        second = min(second_child(nodes, root, node), size)
+        entry = (
+            node * _EACH_FIELD & _FROM_SELF[code]
+            | draft.on_entry[unsigned(second)] & _FROM_SECOND[code]
+            | arrival & _FROM_NEXT[code]
+        )
+        beyond = draft.on_arrival[unsigned(node + span(nodes, root + node))]
+        arrival = entry ^ (entry ^ beyond) & -np.int64(draft.bypassed[unsigned(node)])
+        draft.on_entry[unsigned(node)] = entry
+        draft.on_arrival[unsigned(node)] = arrival
+        draft.state_at[unsigned(node)] = -1
+
+
+@inline
+def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) -> int:
+    """Write the tree's table to `tables[at:]`, and return its number of entries."""
+    size = span(nodes, root)
+    _mark_bypassed(nodes, root, size, draft.bypassed)
+    _find_leads(nodes, root, size, draft)
+
+    first = draft.on_entry[0]
+    draft.leads[0] = first
+    draft.on_arrival[unsigned(size + 1)] = (size + 1) * _EACH_FIELD
+    draft.state_at[unsigned(size + 1)] = -1
+    draft.state_at[unsigned(size)] = draft.state_at[unsigned(first >> 32)] = 0
+    state, states = 0, 1
+    while state < states:
+        lead = draft.leads[unsigned(state)]
+        for food in range(2):
+            actor = lead >> 16 * food & 0xFFFF
+            if actor == size:  # the program ended first, and starts again
+                actor = first >> 16 * food & 0xFFFF
+            if actor < size:
+                action = _ACTIONS[unsigned(opcode(nodes, root + actor))]
+            else:
+                # A whole pass without an action stops the ant. In the table it goes to a state
+                # past the end, where it turns on the spot for ever and so eats nothing more.
+                actor, action = size, TURN_LEFT
+            onward = draft.on_arrival[unsigned(actor + 1)]
+            known = draft.state_at[unsigned(onward >> 32)]
+            following = known + (known >> 63 & states + 1)
+            draft.state_at[unsigned(onward >> 32)] = following
+            draft.leads[unsigned(states)] = onward
+            states -= known >> 63
+            draft.actors[unsigned(2 * state + food)] = actor
+            tables[unsigned(at + 2 * state + food)] = (following - state) * 8 | action
+        state += 1
+    return 2 * states

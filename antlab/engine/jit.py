@@ -1,0 +1,81 @@
+"""The one place that calls Numba's compiler and minds its disk cache."""
+
+import contextlib
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# With no runtime there are no reference counts, which otherwise cost an atomic operation each
+# time an array is passed on.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _cache_folder() -> Path:
+    """Numba looks only at a kernel's own file, so the folder is named after all the sources."""
+    package = Path(__file__).parent.parent
+    digest = hashlib.sha256(
+        f"{numba.__version__} {sys.version} {numba.config.BOUNDSCHECK}".encode()
+    )
+    for source in [*sorted(package.glob("engine/*.py")), package / "program" / "opcodes.py"]:
+        digest.update(source.read_bytes())
+    root = os.environ.get("ANTLAB_CACHE") or platformdirs.user_cache_dir("antlab")
+    return Path(root).absolute() / digest.hexdigest()[:16]
+
+
+CACHE_FOLDER = _cache_folder()
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A cache that is damaged or cannot be written only costs a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, result)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It is cached on disk, and runs without the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
+    try:
+        cache = _ForgivingCache(function)
+        # Where our folder is not writable Numba picks another, which would not follow the sources.
+        if Path(cache.cache_path).is_relative_to(CACHE_FOLDER):
+            dispatcher._cache = cache
+    except RuntimeError:
+        pass
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    return cast(Function, dispatcher)
+
+
+def routine(function: Function, **options: bool) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a small or hot routine into each of its callers."""
+    return routine(function, forceinline=True)
+
+
+def is_compiled(entry: Callable[..., Any]) -> bool:
+    """Whether calling the kernel will be quick, because it is in memory or on disk."""
+    return bool(cast(Any, entry).overloads) or any(CACHE_FOLDER.glob(f"*/*.{entry.__name__}-*.nbc"))

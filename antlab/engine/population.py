@@ -1,0 +1,56 @@
+"""A generation's trees and scores."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antlab.engine.machine import Bits, Indices, Words
+from antlab.engine.trees import PADDING, pack, unpack
+from antlab.engine.world import words_for
+from antlab.program import Program
+
+
+class Brood(NamedTuple):
+    nodes: Words  # the trees, end to end
+    starts: Indices  # each tree's root, then the end of the last
+    remaining: Indices
+    errors: Bits  # a row an individual, a bit a case
+    parents: Indices  # each one's first parent in the generation before, or -1
+    twins: Indices  # that parent if it is sure to score the same, or -1
+
+    def program(self, individual: int) -> Program:
+        return unpack(self.nodes, int(self.starts[individual]))
+
+    def error_table(self, cases: int) -> NDArray[np.int32]:
+        """Individuals by cases. Signed and wide, so that users' arithmetic does not wrap."""
+        bits = np.unpackbits(self.errors.view(np.uint8), axis=1, count=cases, bitorder="little")
+        return bits.astype(np.int32)
+
+    def copy(self) -> "Brood":
+        """A copy without the room to grow."""
+        return Brood._make(array.copy() for array in self._in_use())
+
+    def _in_use(self) -> tuple[NDArray[Any], ...]:
+        return self.nodes[: self.starts[-1] + PADDING], *self[1:]
+
+    def load(self, other: "Brood") -> None:
+        for ours, theirs in zip((self.nodes, *self[1:]), other._in_use(), strict=True):
+            ours[: len(theirs)] = theirs
+
+
+def new_brood(population: int, size_limit: int, cases: int) -> Brood:
+    return Brood(
+        # Room for the worst case. The system gives real memory only to the part in use.
+        nodes=np.empty(population * size_limit + PADDING, np.uint32),
+        starts=np.zeros(population + 1, np.int64),
+        remaining=np.zeros(population, np.int64),
+        errors=np.zeros((population, words_for(cases)), np.uint64),
+        parents=np.full(population, -1, np.int64),
+        twins=np.full(population, -1, np.int64),
+    )
+
+
+def brood_of(programs: list[Program], cases: int) -> Brood:
+    nodes, starts = pack(programs)
+    return new_brood(len(programs), 0, cases)._replace(nodes=nodes, starts=starts)
