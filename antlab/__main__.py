@@ -1,0 +1,3 @@
+from antlab.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""Everything that `import antlab` offers. docs/api.md shows it in use."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from antlab.errors import InputError
+from antlab.evolution import (
+    Change,
+    Evolution,
+    Population,
+    Result,
+    Score,
+    Snapshot,
+    Trace,
+    score,
+    score_all,
+    trace,
+)
+from antlab.program import Program, parse
+from antlab.saved import SavedAnt, load, save
+from antlab.scenario import load_scenario
+from antlab.settings import Settings
+from antlab.trail import Trail, generate_trail, load_trail
+from antlab.user_code import UserCode
+
+__all__ = [
+    "Change",
+    "Evolution",
+    "InputError",
+    "Population",
+    "Program",
+    "Result",
+    "SavedAnt",
+    "Score",
+    "Settings",
+    "Snapshot",
+    "Trace",
+    "Trail",
+    "UserCode",
+    "generate_trail",
+    "load",
+    "load_scenario",
+    "load_trail",
+    "parse",
+    "run",
+    "save",
+    "score",
+    "score_all",
+    "trace",
+]
+
+
+def run(settings: Settings | None = None, *, measures: Iterable[str] = (), **values: Any) -> Result:
+    """One whole run: `antlab.run(series="normal", seed=1)`."""
+    chosen = settings.replace(**values) if settings else Settings(**values)
+    return Evolution(chosen, measures=measures).run()

@@ -1,0 +1,89 @@
+"""The command line. Each command loads the engine only when it runs, which keeps --help quick."""
+
+import contextlib
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from antlab import __version__
+from antlab.cli.catalogue import list_command, trail_command
+from antlab.cli.evaluate import eval_command
+from antlab.cli.lab import lab_command, replay_command
+from antlab.cli.output import note
+from antlab.cli.run import run_command
+from antlab.errors import InputError, suggest
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Commands(click.Group):
+    """Without a command's name in front, the arguments are the lab's."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0].lower() not in (*self.commands, "-h", "--help", "--version"):
+            self._refuse_misspelt_command(args[0] if args else "")
+            args = ["lab", *args]
+        return super().parse_args(ctx, args)
+
+    def _refuse_misspelt_command(self, word: str) -> None:
+        from antlab.scenario import built_in_scenarios
+
+        advice = suggest(word, [*self.commands, *built_in_scenarios()])
+        is_command = any(advice == f"Did you mean {name}?" for name in self.commands)
+        if is_command and word.isalpha() and not os.path.lexists(word):
+            raise InputError(f"{word}: there is no such command or scenario. {advice}")
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[lab_command, run_command, eval_command, replay_command, list_command, trail_command],
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": lambda token: token.lower().replace("_", "-"),
+        "max_content_width": 100,
+    },
+)
+@click.version_option(__version__, prog_name="antlab")
+def antlab() -> None:
+    """A lab for genetic programming on the Santa Fe ant.
+
+    `antlab [SCENARIO] [SETTINGS]` opens the live lab; `antlab lab --help` lists the settings.
+    """
+
+
+def main() -> NoReturn:
+    try:
+        with antlab.make_context("antlab", sys.argv[1:]) as context:
+            antlab.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as request:
+        _leave(request.exit_code)
+    except click.ClickException as error:
+        _leave(BAD_INPUT, error.format_message())
+    except InputError as error:
+        _leave(BAD_INPUT, str(error))
+    except KeyboardInterrupt:
+        _leave(INTERRUPTED, "interrupted.")
+    except BrokenPipeError:
+        _leave(PIPE_CLOSED)
+    except MemoryError:
+        _leave(BAD_INPUT, "out of memory. Try a smaller population, max-size or --workers.")
+    except OSError as error:
+        _leave(BAD_INPUT, f"{error.filename or 'output'}: {error.strerror or error}.")
+    _leave(0)
+
+
+def _leave(code: int, message: str = "") -> NoReturn:
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    with contextlib.suppress(OSError):
+        if message:
+            note(message)
+        sys.stderr.flush()
+    # A plain exit would wait for any thread that is still compiling, and then for Numba to unload.
+    os._exit(code)

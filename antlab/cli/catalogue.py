@@ -1,0 +1,45 @@
+"""antlab list and antlab trail"""
+
+import click
+
+from antlab.cli.output import note_resemblances
+from antlab.scenario import built_in_scenarios, load_scenario
+from antlab.settings import ALGORITHMS, SELECTIONS
+from antlab.trail import BUILT_IN, format_trail, load_trail
+
+
+@click.command("list")
+def list_command() -> None:
+    """List the built-in scenarios, trails and selection schemes."""
+    scenarios = [load_scenario(name) for name in built_in_scenarios()]
+    trails = {
+        t.name: f"{t.width}×{t.height}, {len(t.food)} pellets, {t.steps:,} steps"
+        for t in map(load_trail, BUILT_IN)
+    }
+    sections = {
+        "Scenarios": {s.name: s.description for s in scenarios if not s.is_sweep},
+        "Studies, for antlab sweep": {s.name: s.description for s in scenarios if s.is_sweep},
+        "Trails": trails | {"generated:SEED": "in Santa Fe's manner; see antlab trail --help"},
+        "Selection schemes": {name: scheme.description for name, scheme in SELECTIONS.items()}
+        | {"FILE.py:NAME": "your own function"},
+        "Algorithms": ALGORITHMS,
+    }
+    page = click.HelpFormatter(max_width=120)
+    for heading, rows in sections.items():
+        if rows:
+            with page.section(heading):
+                page.write_dl(list(rows.items()))
+    print(page.getvalue(), end="")
+
+
+@click.command("trail")
+@click.argument("source", metavar="TRAIL")
+def trail_command(source: str) -> None:
+    """Print a trail as antlab reads it, in its own file format.
+
+    TRAIL is a built-in name, a file, or a recipe such as
+    generated:7,length=144,turns=0.3,gaps=3,size=32, in which only the seed is needed.
+    """
+    trail = load_trail(source)
+    note_resemblances([trail])
+    print(format_trail(trail), end="")

@@ -1,0 +1,69 @@
+"""antlab eval"""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from antlab.cli.options import Command, json_option
+from antlab.cli.output import note_resemblances, print_json
+from antlab.errors import printable
+from antlab.settings import SETTINGS
+from antlab.trail import Trail, load_trail
+
+if TYPE_CHECKING:
+    from antlab.saved import Programs
+
+
+def program_arguments(command: Command) -> Command:
+    decorators: list[Callable[[Command], Command]] = [
+        click.option("--steps", metavar="N", help=SETTINGS["steps"].help),
+        click.option("--trail", metavar="TRAIL", help="Unset: a saved ant's own, or santa-fe."),
+        click.argument("source", metavar="PROGRAM"),
+    ]
+    for decorator in decorators:
+        command = decorator(command)
+    return command
+
+
+def programs_and_trails(
+    source: str, trail: str | None, steps: str | None
+) -> tuple["Programs", list[Trail]]:
+    from antlab.program import parse_all
+    from antlab.saved import Programs, load_programs
+
+    budget = SETTINGS["steps"].read(steps)
+    found = Programs(parse_all(sys.stdin.read())) if source == "-" else load_programs(source)
+    if trail is None and found.saved:
+        trails = found.saved.trails
+    else:
+        trails = (load_trail("santa-fe" if trail is None else trail),)
+    note_resemblances(trails)
+    return found, [each.with_steps(budget) for each in trails]
+
+
+@click.command("eval")
+@program_arguments
+@json_option
+def eval_command(source: str, trail: str | None, steps: str | None, as_json: bool) -> None:
+    """Score programs on a trail.
+
+    PROGRAM is program text, a saved individual, a file of programs, an ECJ .stat file, or - for
+    standard input.
+    """
+    from antlab.evolution import score_all
+
+    (programs, _), trails = programs_and_trails(source, trail, steps)
+    where = printable(" + ".join(each.name for each in trails))
+    for program, *scores in zip(programs, *(score_all(programs, t) for t in trails), strict=True):
+        eaten, remaining, used = map(sum, zip(*scores, strict=True))
+        size, depth = program.size, program.depth
+        if as_json:
+            figures = {"eaten": eaten, "remaining": remaining, "steps": used}
+            print_json({"program": str(program), **figures, "size": size, "depth": depth})
+        else:
+            print(
+                f"{program}\n  eats {eaten:,} of {eaten + remaining:,} on {where} "
+                f"in {used:,} steps; size {size:,}, depth {depth:,}"
+            )

@@ -1,0 +1,60 @@
+"""Options that derive from the declared settings."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from antlab import limits
+from antlab.cli.output import note_resemblances
+from antlab.scenario import Scenario, load_scenario
+from antlab.settings import SETTINGS, Settings
+from antlab.settings.kinds import Switch, Trails
+from antlab.user_code import UserCode
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, limits.WORKERS),
+    metavar="N",
+    help="Threads to use. Unset: one a core.",
+)
+
+
+def setting_options(names: Iterable[str] = SETTINGS) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for setting in reversed([SETTINGS[name] for name in names]):
+            flag, kind, text = f"--{setting.key}", setting.kind, setting.help
+            if shown := setting.default and setting.show(setting.read(setting.default)):
+                text += f" Default: {shown}."
+            if isinstance(kind, Switch):
+                option = click.option(f"{flag}/--no-{setting.key}", default=None, help=text)
+            else:
+                several = isinstance(kind, Trails)
+                option = click.option(flag, metavar=kind.placeholder, multiple=several, help=text)
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def given_settings(options: dict[str, Any]) -> dict[str, Any]:
+    """The settings that the user typed, each read and checked."""
+    typed = {name: value for name, value in options.items() if value not in (None, ())}
+    return {name: SETTINGS[name].read(value) for name, value in typed.items()}
+
+
+def named_code(given: dict[str, Any]) -> list[UserCode]:
+    return [value for value in given.values() if isinstance(value, UserCode)]
+
+
+def chosen_scenario(name: str | None) -> Scenario:
+    return Scenario("the default scenario") if name is None else load_scenario(name)
+
+
+def chosen_settings(scenario: Scenario, options: dict[str, Any]) -> Settings:
+    settings = scenario.settings(**given_settings(options))
+    note_resemblances([*settings.trails, *settings.test_trails])
+    return settings

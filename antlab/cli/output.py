@@ -1,0 +1,55 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from antlab.errors import printable
+from antlab.trail import BUILT_IN, Trail, resemblance
+
+
+def note(message: str) -> None:
+    print(f"antlab: {printable(message)}", file=sys.stderr)
+
+
+def note_resemblances(trails: Iterable[Trail]) -> None:
+    for trail in trails:
+        if trail.name not in BUILT_IN and (message := resemblance(trail)):
+            note(message)
+
+
+def note_compilation() -> None:
+    from antlab.evolution import must_compile
+
+    if must_compile():
+        note("compiling the engine, which happens once.")
+
+
+def print_json(fields: dict[str, Any]) -> None:
+    print(json.dumps(fields, allow_nan=False))
+
+
+@contextmanager
+def progress(what: str, total: int, done: Callable[[], int]) -> Iterator[None]:
+    """A bar with the time left, where standard error is a terminal. It asks `done` as it draws."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    class Polled(bars.Progress):
+        def get_renderables(self) -> Iterable[Any]:
+            for task in self.tasks:
+                self.update(task.id, completed=done())
+            return super().get_renderables()
+
+    columns = bars.BarColumn(), bars.MofNCompleteColumn(), what, bars.TimeRemainingColumn(), "left"
+    console = Console(stderr=True, soft_wrap=True)
+    with Polled(
+        *columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        bar.add_task(what, total=total, completed=done())
+        yield

@@ -1,0 +1,1 @@
+"""Many runs: making them, keeping them, and saying what they show."""

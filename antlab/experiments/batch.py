@@ -1,0 +1,31 @@
+"""Spreads work over threads. Kernels release the GIL, so threads use every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], workers: int
+) -> Generator[Outcome]:
+    """`map` on threads, with only a few jobs in hand at a time. Closing it starts no more."""
+    pool = ThreadPoolExecutor(workers)
+    started: deque[Future[Outcome]] = deque()
+    try:
+        for job in jobs:
+            started.append(pool.submit(work, job))
+            if len(started) >= 8 * workers:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Pictures to take away: trees as figures, walks as animations."""

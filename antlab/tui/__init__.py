@@ -1,0 +1,1 @@
+"""The lab: everything that is drawn in the terminal."""
