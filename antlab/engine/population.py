@@ -35,8 +35,9 @@ class Brood(NamedTuple):
         return self.nodes[: self.starts[-1] + PADDING], *self[1:]
 
     def load(self, other: "Brood") -> None:
-        for ours, theirs in zip((self.nodes, *self[1:]), other._in_use(), strict=True):
-            ours[: len(theirs)] = theirs
+        self.starts[-1] = other.starts[-1]
+        for ours, theirs in zip(self._in_use(), other._in_use(), strict=True):
+            ours[:] = theirs
 
 
 def new_brood(population: int, size_limit: int, cases: int) -> Brood:
