@@ -1,0 +1,113 @@
+"""A second ant, recursive and slow, that shares no code with antlab. It reads program text."""
+
+import contextlib
+from collections import Counter
+from dataclasses import dataclass, field
+
+from hypothesis import strategies as st
+
+DIRECTIONS = {"east": (1, 0), "south": (0, 1), "west": (-1, 0), "north": (0, -1)}
+
+
+@dataclass
+class Node:
+    name: str
+    index: int
+    children: list = field(default_factory=list)
+
+    def nodes(self):
+        return [self, *(node for child in self.children for node in child.nodes())]
+
+    def depth(self):
+        return 1 + max((child.depth() for child in self.children), default=0)
+
+
+def tree(program):
+    words = str(program).replace("(", " ( ").replace(")", " ) ").split()[::-1]
+    count = 0
+
+    def read():
+        nonlocal count
+        is_call = words[-1] == "(" and words.pop()
+        node = Node(words.pop(), count)
+        count += 1
+        while is_call and words[-1] != ")":
+            node.children.append(read())
+        if is_call:
+            words.pop()
+        return node
+
+    return read()
+
+
+class Done(Exception):
+    pass
+
+
+class Ant:
+    """Walks at once. Then `actions`, `actors`, `poses`, `meals` and `visits` tell what it did."""
+
+    def __init__(self, program, trail):
+        self.trail, self.food = trail, set(trail.food)
+        (self.x, self.y), (self.dx, self.dy) = trail.start, DIRECTIONS[trail.heading]
+        self.actions, self.actors, self.poses = [], [], [(self.x, self.y, self.dx, self.dy)]
+        self.meals, self.visits = {}, Counter()
+        root, before = tree(program), -1
+        with contextlib.suppress(Done):
+            while self.food and before != len(self.actions):
+                before = len(self.actions)
+                self.run(root)
+
+    @property
+    def score(self):
+        return len(self.meals), len(self.food), len(self.actions)
+
+    def ahead(self):
+        return (self.x + self.dx) % self.trail.width, (self.y + self.dy) % self.trail.height
+
+    def run(self, node):
+        self.visits[node.index] += 1
+        if node.name == "if-food-ahead":
+            self.run(node.children[0 if self.ahead() in self.food else 1])
+        elif node.name == "neut-progn":
+            chooser, a, b = node.children
+            self.visits[chooser.index] += 1
+            for child in {"0": [], "1": [a], "2": [b], "3": [a, b]}[chooser.name]:
+                self.run(child)
+        elif node.children:
+            for child in node.children:
+                self.run(child)
+        else:
+            self.act(node)
+
+    def act(self, node):
+        self.actions.append(node.name)
+        self.actors.append(node.index)
+        if node.name == "left":
+            self.dx, self.dy = self.dy, -self.dx
+        elif node.name == "right":
+            self.dx, self.dy = -self.dy, self.dx
+        else:
+            self.x, self.y = self.ahead()
+            if (self.x, self.y) in self.food:
+                self.food.remove((self.x, self.y))
+                self.meals[self.x, self.y] = len(self.actions)
+        self.poses.append((self.x, self.y, self.dx, self.dy))
+        if len(self.actions) == self.trail.steps or not self.food:
+            raise Done
+
+
+def _calls(branch):
+    def call(name, *arguments):
+        return st.tuples(*arguments).map(lambda parts: f"({name} {' '.join(parts)})")
+
+    return st.one_of(
+        call("if-food-ahead", branch, branch),
+        call("progn2", branch, branch),
+        call("progn3", branch, branch, branch),
+        call("progn4", branch, branch, branch, branch),
+        call("neut-progn", st.sampled_from("0123"), branch, branch),
+    )
+
+
+program_texts = st.recursive(st.sampled_from(["move", "left", "right"]), _calls, max_leaves=25)
