@@ -1,0 +1,188 @@
+"""Small modal screens. Whatever text they are given shows as it is."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, OptionList, Static
+
+from antlab.errors import InputError, printable
+from antlab.files import check_writable, named_file
+
+Answer = TypeVar("Answer")
+
+
+def plain(text: object) -> Content:
+    """Text in which neither markup nor control characters do anything."""
+    return Content("\n".join(map(printable, str(text).split("\n"))))
+
+
+class Dialog(ModalScreen[Answer]):
+    """A centred box that escape closes."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "Cancel")]
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        .dialog {
+            width: 64;
+            max-width: 100%;
+            height: auto;
+            max-height: 100%;
+            padding: 0 1;
+            border: round $primary;
+            border-title-style: bold;
+            border-title-color: $foreground;
+            border-subtitle-color: $text-muted;
+            background: $surface;
+        }
+        .hint { color: $text-muted; }
+        .problem { color: $text-error; }
+        .buttons { height: 1; margin-top: 1; align-horizontal: right; }
+        .buttons Button { margin-left: 2; min-width: 10; }
+    }
+    """
+
+    def box(self, title: str, keys: str) -> Vertical:
+        box = Vertical(classes="dialog")
+        box.border_title, box.border_subtitle = plain(title), plain(keys)
+        return box
+
+    def answer(self, answer: Answer | None) -> None:
+        if self.is_active:  # a second key may arrive before the dialog has gone
+            self.dismiss(answer)
+
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+
+class Confirm(Dialog[bool]):
+    """The focus starts on `no`, so that a hasty Enter loses nothing."""
+
+    AUTO_FOCUS = "#no"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "choose(True)", "Yes"),
+        Binding("n,escape", "choose(False)", "No"),
+        Binding("left,right", "app.focus_next", show=False),
+    ]
+
+    def __init__(self, question: str, yes: str = "Yes", no: str = "No") -> None:
+        super().__init__()
+        self.question, self.yes, self.no = question, yes, no
+
+    def compose(self) -> ComposeResult:
+        with self.box("Are you sure?", f"y {self.yes.lower()} · n {self.no.lower()}"):
+            yield Static(plain(self.question))
+            with Horizontal(classes="buttons"):
+                yield Button(plain(self.yes), "warning", id="yes", compact=True)
+                yield Button(plain(self.no), id="no", compact=True)
+
+    def action_choose(self, yes: bool) -> None:
+        self.answer(yes)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.id == "yes")
+
+
+class _Line(Input):
+    """An input that keeps all the lines of a paste, where Textual's keeps the first."""
+
+    def _on_paste(self, event: Any) -> None:
+        event.text = " ".join(event.text.split("\n")).replace("\r", " ").strip()
+
+
+class Ask(Dialog[Any]):
+    """Answers with `read(text)`. If that raises InputError, the dialog says why and stays."""
+
+    def __init__(
+        self, title: str, value: str = "", hint: str = "", read: Callable[[str], Any] = str
+    ) -> None:
+        super().__init__()
+        self.heading, self.value, self.hint, self.read = title, value, hint, read
+
+    def compose(self) -> ComposeResult:
+        with self.box(self.heading, "enter accept · esc cancel"):
+            yield _Line(printable(self.value))
+            yield Static(plain(self.hint), id="hint", classes="hint")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if not self.is_active:
+            return
+        try:
+            self.answer(self.read(event.value))
+        except InputError as error:
+            self.query_one("#hint", Static).set_classes("problem").update(plain(error))
+
+
+class Pick(Dialog[Answer], Generic[Answer]):
+    """Answers with the value of one (label, value) pair."""
+
+    DEFAULT_CSS = """
+    Pick OptionList {
+        max-height: 70vh;
+        background: $surface;
+        text-wrap: nowrap;
+        text-overflow: ellipsis;
+        scrollbar-size-vertical: 1;
+    }
+    """
+
+    def __init__(
+        self, title: str, choices: Sequence[tuple[str, Answer]], current: Answer | None = None
+    ) -> None:
+        super().__init__()
+        self.heading, self.choices, self.current = title, choices, current
+
+    def compose(self) -> ComposeResult:
+        values = [value for _, value in self.choices]
+        options = OptionList(*(plain(label) for label, _ in self.choices), compact=True)
+        if self.current in values:
+            options.highlighted = values.index(self.current)
+        with self.box(self.heading, "enter choose · esc cancel"):
+            yield options
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(self.choices[event.option_index][1])
+
+
+def save_as(
+    app: App[Any],
+    title: str,
+    name: str,
+    write: Callable[[Path], object],
+    done: Callable[[Path], object] | None = None,
+) -> None:
+    """Ask for a path and `write` to it, but over an existing file only with leave."""
+
+    def read(text: str) -> Path:
+        if not text.strip():
+            raise InputError("Give the file a name.")
+        path = named_file(text.strip())
+        check_writable(path)
+        return path
+
+    def chosen(path: Path | None) -> None:
+        if path and os.path.lexists(path):
+            question = Confirm(f"{path} exists. Replace it?", "Replace", "Keep it")
+            app.push_screen(question, lambda yes: save(path) if yes else ask(str(path)))
+        elif path:
+            save(path)
+
+    def save(path: Path) -> None:
+        try:
+            write(path)
+        except InputError as error:
+            app.notify(str(error), severity="error")
+        else:
+            done(path) if done else app.notify(f"Saved {path}")
+
+    def ask(value: str) -> None:
+        app.push_screen(Ask(title, value, "A file name or a path.", read), chosen)
+
+    ask(name)

@@ -1,0 +1,113 @@
+"""What the lab and the replay share: starting, quitting, help, the palette and messages."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.dom import DOMNode
+from textual.screen import Screen
+from textual.widgets import Static
+
+from antlab.errors import InputError, printable
+from antlab.tui.dialogs import Confirm, Dialog, plain
+
+
+class Command(NamedTuple):
+    keys: str
+    title: str
+    action: str
+    owner: DOMNode
+
+
+class Help(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,enter", "cancel", "Close")]
+    DEFAULT_CSS = """
+    Help {
+        .dialog { width: 80; }
+        VerticalScroll { height: auto; max-height: 90vh; scrollbar-size-vertical: 1; }
+        #about { margin-top: 1; }
+    }
+    """
+
+    def __init__(self, about: str, commands: Iterable[Command]) -> None:
+        super().__init__()
+        self.about, self.commands = about, list(commands)
+
+    def compose(self) -> ComposeResult:
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style="bold", justify="right", no_wrap=True)
+        for command in self.commands:
+            table.add_row(Text(command.keys), Text(command.title))
+        with self.box("Help", "↑ ↓ scroll · esc close"), VerticalScroll():
+            yield Static(table)
+            if self.about:
+                yield Static(plain(self.about.strip()), id="about")
+
+
+class _ConfirmQuit(Confirm):
+    pass
+
+
+class BaseApp(App[None]):
+    """A screen may have `HELP`, and `unsaved`: a phrase for the work that quitting would lose."""
+
+    TITLE = "antlab"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "help", "Help"),
+        Binding("q", "quit", "Quit", priority=True),
+        Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
+    ]
+
+    def notify(self, message: str, *, title: str = "", **options: Any) -> None:
+        super().notify(plain(message).plain, title=printable(title), **options | {"markup": False})
+
+    def refuse(self, error: InputError) -> None:
+        self.notify(str(error), severity="error", timeout=10)
+
+    async def action_quit(self) -> None:
+        unsaved = [work for screen in self.screen_stack if (work := getattr(screen, "unsaved", ""))]
+        if not unsaved:
+            self.exit()
+        elif not isinstance(self.screen, _ConfirmQuit):
+            question = _ConfirmQuit(f"Quit, and lose {' and '.join(unsaved)}?", "Quit", "Stay")
+            self.push_screen(question, lambda yes: self.exit() if yes else None)
+
+    def action_help(self) -> None:
+        palette = Command("ctrl+p", "Command palette", "command_palette", self)
+        self.push_screen(Help(self.screen.HELP or "", [*self.commands(self.screen), palette]))
+
+    def commands(self, screen: Screen[Any]) -> Iterator[Command]:
+        """What keys can do on `screen` now, leaving out Textual's own scrolling and editing."""
+        keys: dict[tuple[str, str, DOMNode], list[str]] = {}
+        for owner in (screen.focused or screen).ancestors_with_self:
+            classes = [c for c in type(owner).__mro__ if not c.__module__.startswith("textual")]
+            declared = [binding for c in classes for binding in vars(c).get("BINDINGS", ())]
+            for binding in Binding.make_bindings(declared):
+                title = binding.tooltip or binding.description
+                if title and self._check_action_state(binding.action, owner):
+                    shown = keys.setdefault((title, binding.action, owner), [])
+                    shown.append(self.get_key_display(binding).replace("^", "ctrl+"))
+        for (title, action, owner), shown in keys.items():
+            yield Command(" ".join(dict.fromkeys(shown)), title, action, owner)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for keys, title, action, owner in self.commands(screen):
+            yield SystemCommand(title, f"Key: {keys}", partial(self.run_action, action, owner))
+        yield SystemCommand("Theme", "Choose a light or a dark theme", self.action_change_theme)
+
+
+def run_app(app: App[Any]) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
+        raise InputError(
+            "this needs a terminal. Without one, use `antlab run`, `antlab eval` or "
+            "`antlab replay --gif FILE`."
+        )
+    app.run()
+    if app.return_code:
+        raise SystemExit(app.return_code)

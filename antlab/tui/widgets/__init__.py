@@ -1,0 +1,1 @@
+"""Widgets that the lab and the replay share. They draw what they are given."""
