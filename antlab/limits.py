@@ -9,7 +9,8 @@ PELLETS = 200_000
 STEPS = 10_000_000
 TRAILS = 1_000
 PROGRAM_SIZE = 30_000  # the engine holds a subtree's size in 15 bits
-PROGRAM_DEPTH = 4_000  # and a node's level in 12
+PROGRAM_DEPTH = 4_000
+EVOLVED_DEPTH = 2_000  # the engine holds a node's level in 11 bits
 POPULATION = 500_000
 POPULATION_NODES = 1_000_000_000  # population × greatest size
 POPULATION_CASES = 1_000_000_000  # population × pellets
@@ -18,6 +19,8 @@ EVALUATIONS = 10_000_000
 TOURNAMENT = 1_000
 SEED = 10**15 - 1  # spreadsheets keep 15 digits
 RUNS = 10_000_000
+SWEEP_CELLS = 10_000
+SWEEP_CURVE_POINTS = 10_000_000  # cells × measures × measured generations
 WORKERS = 1_024
 
 

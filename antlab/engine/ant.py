@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from antlab.engine.controller import Table
-from antlab.engine.jit import inline
+from antlab.engine.jit import inline, routine
 from antlab.engine.machine import Bits, Bytes, Indices, Words, signed, unsigned
 from antlab.engine.world import FIRST_PELLET, PELLET_AHEAD, World, words_for
 
 # One ant's step waits on four loads in a row. With many ants the processor overlaps them.
-LANES = 64
+LANES = 128
 _STRIDE = 32  # steps between looks for ants that are done
 _ONES = 0x0101010101010101
 _NO_MARK = -1
@@ -21,11 +21,11 @@ def step(
     moves: Words, tables: Table, food: Bytes, row: int, pose: int, state: int
 ) -> tuple[int, int, int]:
     """Sense, act and eat. Returns the new pose, the new state, and whether food was ahead."""
-    pellet = unsigned(row + moves[unsigned(pose + PELLET_AHEAD)])
+    pellet = row + signed(moves[pose + PELLET_AHEAD])
     ahead = signed(food[pellet])
-    entry = signed(tables[unsigned(state + ahead)])
+    entry = signed(tables[state + ahead])
     food[pellet] = ahead & entry  # only a turn is odd, so only a turn leaves the pellet
-    return signed(moves[unsigned(pose + (entry & 3))]), state + (entry >> 2), ahead
+    return signed(moves[pose + (entry & 3)]), state + (entry >> 2), ahead
 
 
 class Lanes(NamedTuple):
@@ -42,6 +42,27 @@ def new_lanes(world: World) -> Lanes:
     words = np.zeros((LANES, 1 + 8 * words_for(int(max(last - first // 64 * 64)))), np.uint64)
     ants, marks, uneaten, owners = np.zeros((4, LANES), np.int64)
     return Lanes(ants, marks, uneaten, owners, words.view(np.uint8).reshape(-1), words)
+
+
+@routine
+def _march(
+    moves: Words,
+    tables: Table,
+    food: Bytes,
+    width: int,
+    ants: Indices,
+    marks: Indices,
+    count: int,
+    steps: int,
+) -> None:
+    """The engine's hottest loop."""
+    for _ in range(steps):
+        for lane in range(count):
+            ant = ants[lane]
+            pose, state, _ = step(moves, tables, food, lane * width, ant & 0xFFFFFFFF, ant >> 32)
+            ants[lane] = ant = state << 32 | pose
+            if ant == marks[lane]:
+                marks[lane] = _NO_MARK
 
 
 @inline
@@ -87,15 +108,7 @@ def walk(
     taken, checkpoint = 0, _STRIDE
     while count:
         stride = min(_STRIDE, budget - taken)
-        for _ in range(stride):
-            for lane in range(count):
-                ant = ants[unsigned(lane)]
-                pose, state, _ = step(
-                    world.moves, tables, food, lane * width, ant & 0xFFFFFFFF, ant >> 32
-                )
-                ants[unsigned(lane)] = ant = state << 32 | pose
-                if ant == marks[unsigned(lane)]:
-                    marks[unsigned(lane)] = _NO_MARK
+        _march(world.moves, tables, food, width, ants, marks, count, stride)
         taken += stride
 
         # An ant that is back at its mark, and has not eaten since, is going round for ever.

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.engine.jit import inline
-from antlab.engine.machine import Bytes, Indices, Words, unsigned
-from antlab.engine.trees import PADDING, opcode, span
+from antlab.engine.machine import Indices, Words, signed
+from antlab.engine.trees import BYPASSED, ONE_SPAN, OPCODE, PADDING, REACHED, opcode, span
 from antlab.engine.world import FORWARD, TURN_LEFT, TURN_RIGHT
-from antlab.program.opcodes import CHOOSER, IF_FOOD_AHEAD, NAMES, TERMINALS
+from antlab.program.opcodes import IF_FOOD_AHEAD, NAMES, TERMINALS
 
 # State s has the entries 2s (no food ahead) and 2s + 1. An entry holds the action in its two low
 # bits, and above them the distance from this state's entries to the next state's.
@@ -34,15 +34,14 @@ def _by_opcode(terminal: int, test: int, other: int) -> Indices:
 # Masks in place of branches, which the processor would mispredict at every other node.
 _FROM_SELF = _by_opcode(_NO_FOOD | _FOOD | _FORK, _FORK, 0)
 _FROM_NEXT = _by_opcode(0, _FOOD, _NO_FOOD | _FOOD | _FORK)
-_FROM_SECOND = _by_opcode(0, _NO_FOOD, 0)
+_IS_TEST = _by_opcode(0, -1, 0)
 _ACTIONS = np.array([FORWARD, TURN_LEFT, TURN_RIGHT], np.int64)
 
 
 class Draft(NamedTuple):
     """Room to compile one tree. Nodes count from its root; its size stands for its end."""
 
-    bypassed: Bytes  # by node: the program skips this subtree when it arrives from the left
-    on_entry: Indices  # by node: the lead on entering it
+    without_food: Indices  # by node: the terminal reached on entering it with no food ahead
     on_arrival: Indices  # by node: the lead on arriving from the left
     state_at: Indices  # by node: the state that forks there, or -1
     leads: Indices  # by state
@@ -51,9 +50,8 @@ class Draft(NamedTuple):
 
 def new_draft(size_limit: int) -> Draft:
     nodes = size_limit + PADDING
-    on_entry, on_arrival, state_at, leads = np.zeros((4, nodes), np.int64)
-    bypassed, actors = np.zeros(nodes, np.uint8), np.zeros(2 * nodes, np.int64)
-    return Draft(bypassed, on_entry, on_arrival, state_at, leads, actors)
+    without_food, on_arrival, state_at, leads = np.zeros((4, nodes), np.int64)
+    return Draft(without_food, on_arrival, state_at, leads, np.zeros(2 * nodes, np.int64))
 
 
 @inline
@@ -62,75 +60,61 @@ def most_entries(size: int) -> int:
 
 
 @inline
-def second_child(nodes: Words, root: int, node: int) -> int:
-    return node + 1 + span(nodes, root + node + 1)
-
-
-@inline
-def _mark_bypassed(nodes: Words, root: int, size: int, bypassed: Bytes) -> None:
-    for node in range(size):
-        bypassed[unsigned(node)] = 0
-    for node in range(size - 1):
-        code, second = opcode(nodes, root + node), second_child(nodes, root, node)
-        bypassed[unsigned(second * (code == IF_FOOD_AHEAD))] = 1
-        if code >= CHOOSER:  # its two branches follow it, like an if's children
-            bypassed[unsigned(node + 1)] = ~code & 1
-            bypassed[unsigned(second)] = ~code >> 1 & 1
-    bypassed[0] = 0
-
-
-@inline
 def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
-    """Backwards, since a node's lead follows from those of nodes to its right."""
-    arrival = size * _EACH_FIELD
-    draft.on_arrival[unsigned(size)] = arrival
+    """Backwards, since a node's lead follows from those of nodes to its right.
+
+    What a node does not need it reads from place 0, which holds nothing until the very end. So no
+    load waits for a store that does not concern it.
+    """
+    arrival, next_span = size * _EACH_FIELD, 0
+    draft.on_arrival[size] = arrival
+    draft.on_arrival[0] = draft.without_food[0] = 0
     for node in range(size - 1, -1, -1):
-        code = unsigned(opcode(nodes, root + node))
-        second = min(second_child(nodes, root, node), size)
-        entry = (
-            node * _EACH_FIELD & _FROM_SELF[code]
-            | draft.on_entry[unsigned(second)] & _FROM_SECOND[code]
-            | arrival & _FROM_NEXT[code]
-        )
-        beyond = draft.on_arrival[unsigned(node + span(nodes, root + node))]
-        arrival = entry ^ (entry ^ beyond) & -np.int64(draft.bypassed[unsigned(node)])
-        draft.on_entry[unsigned(node)] = entry
-        draft.on_arrival[unsigned(node)] = arrival
-        draft.state_at[unsigned(node)] = -1
+        word = signed(nodes[root + node])
+        code, bypassed = word & OPCODE, -(word // BYPASSED & 1)
+        own = node * _EACH_FIELD & _FROM_SELF[code]
+        own |= draft.without_food[node + 1 + next_span & _IS_TEST[code]]
+        next_span = word // ONE_SPAN
+        beyond = draft.on_arrival[node + next_span & bypassed]
+        entry = arrival & _FROM_NEXT[code] | own
+        draft.without_food[node] = entry & _NO_FOOD
+        draft.on_arrival[node] = arrival = entry & ~bypassed | beyond
+        draft.state_at[node] = -1
+        nodes[root + node] = word & ~REACHED
 
 
 @inline
 def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) -> int:
-    """Write the tree's table to `tables[at:]`, and return its number of entries."""
+    """Write the tree's table to `tables[at:]`, mark the terminals REACHED, count the entries."""
     size = span(nodes, root)
-    _mark_bypassed(nodes, root, size, draft.bypassed)
     _find_leads(nodes, root, size, draft)
 
-    first = draft.on_entry[0]
+    first = draft.on_arrival[0]
     draft.leads[0] = first
-    draft.on_arrival[unsigned(size + 1)] = (size + 1) * _EACH_FIELD
-    draft.state_at[unsigned(size + 1)] = -1
-    draft.state_at[unsigned(size)] = draft.state_at[unsigned(first >> 32)] = 0
+    draft.on_arrival[size + 1] = (size + 1) * _EACH_FIELD
+    draft.state_at[size + 1] = -1
+    draft.state_at[size] = draft.state_at[first >> 32] = 0
     state, states = 0, 1
     while state < states:
-        lead = draft.leads[unsigned(state)]
+        lead = draft.leads[state]
         for food in range(2):
             actor = lead >> 16 * food & 0xFFFF
             if actor == size:  # the program ended first, and starts again
                 actor = first >> 16 * food & 0xFFFF
             if actor < size:
-                action = _ACTIONS[unsigned(opcode(nodes, root + actor))]
+                action = _ACTIONS[opcode(nodes, root + actor)]
+                nodes[root + actor] |= REACHED
             else:
                 # A whole pass without an action stops the ant. In the table it goes to a state
                 # past the end, where it turns on the spot for ever and so eats nothing more.
                 actor, action = size, TURN_LEFT
-            onward = draft.on_arrival[unsigned(actor + 1)]
-            known = draft.state_at[unsigned(onward >> 32)]
+            onward = draft.on_arrival[actor + 1]
+            known = draft.state_at[onward >> 32]
             following = known + (known >> 63 & states + 1)
-            draft.state_at[unsigned(onward >> 32)] = following
-            draft.leads[unsigned(states)] = onward
+            draft.state_at[onward >> 32] = following
+            draft.leads[states] = onward
             states -= known >> 63
-            draft.actors[unsigned(2 * state + food)] = actor
-            tables[unsigned(at + 2 * state + food)] = (following - state) * 8 | action
+            draft.actors[2 * state + food] = actor
+            tables[at + 2 * state + food] = (following - state) * 8 | action
         state += 1
     return 2 * states

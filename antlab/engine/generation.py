@@ -50,7 +50,7 @@ def review(
         while brood.remaining[first] != best:
             first += 1
         root = brood.starts[first]
-        copy_nodes(brood.nodes, root, span(brood.nodes, root), champion.nodes, 0, 0)
+        copy_nodes(brood.nodes, root, span(brood.nodes, root), champion.nodes, 0)
         champion.facts[REMAINING], champion.facts[COST] = best, individuals
 
 

@@ -25,7 +25,7 @@ def new_groups(population: int, words: int) -> Groups:
 def _equal(errors: Bits, one: int, other: int) -> bool:
     differences = unsigned(0)
     for word in range(errors.shape[1]):
-        differences |= errors[unsigned(one), word] ^ errors[unsigned(other), word]
+        differences |= errors[one, word] ^ errors[other, word]
     return differences == 0
 
 
@@ -38,18 +38,18 @@ def group(errors: Bits, cases: Bits, groups: Groups) -> int:
     for individual in range(len(errors)):
         digest = unsigned(0)
         for word in range(errors.shape[1]):
-            groups.errors[unsigned(count), word] = bits = errors[individual, word] & cases[word]
+            groups.errors[count, word] = bits = errors[individual, word] & cases[word]
             digest = (digest ^ bits) * unsigned(0x9E3779B97F4A7C15)
             digest ^= digest >> unsigned(32)
         slot = signed(digest * unsigned(0x9E3779B97F4A7C15) >> unsigned(40)) & last_slot
-        found = groups.slots[unsigned(slot)]
+        found = groups.slots[slot]
         while found >= 0 and not _equal(groups.errors, found, count):
             slot = (slot + 1) & last_slot
-            found = groups.slots[unsigned(slot)]
-        groups.sizes[unsigned(count)] = 0
+            found = groups.slots[slot]
+        groups.sizes[count] = 0
         is_new = found < 0
         found += is_new * (count + 1)
         count += is_new
-        groups.slots[unsigned(slot)] = groups.group_of[individual] = found
-        groups.sizes[unsigned(found)] += 1
+        groups.slots[slot] = groups.group_of[individual] = found
+        groups.sizes[found] += 1
     return count

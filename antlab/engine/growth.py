@@ -7,7 +7,7 @@ from antlab.engine.machine import Bits, Indices, Words
 from antlab.engine.population import Brood
 from antlab.engine.rng import below, start_generation
 from antlab.engine.rules import Rules
-from antlab.engine.trees import ARITY, ONE_LEVEL, measure_spans
+from antlab.engine.trees import ARITY, ONE_LEVEL, complete
 from antlab.program.opcodes import CHOOSER, NEUT_PROGN, TERMINALS
 
 _TERMINALS = len(TERMINALS)
@@ -45,7 +45,7 @@ def grow(
         if size + open_slots > room:
             size, open_slots, code = 0, 1, 0
             slots[0] = 1
-    measure_spans(out, at, size)
+    complete(out, at, size)
     return size
 
 

@@ -10,13 +10,53 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba import types
+from numba.core import ir
 from numba.core.caching import FunctionCache
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonRewrites
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    """No kernel counts from an array's end, but Numba would test for that on every access."""
+
+    _name = "antlab_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
+            if indexes and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                is_tuple = isinstance(index, types.BaseTuple)
+                index = types.UniTuple(types.uintp, len(index)) if is_tuple else types.uintp
+                del state.calltypes[node]
+                state.calltypes[node] = signature.replace(args=(array, index, *value))
+        return True
+
+
+class _Compiler(CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_UnsignedIndices, NopythonRewrites)
+        pipeline.finalize()
+        return [pipeline]
+
+
 # With no runtime there are no reference counts, which otherwise cost an atomic operation each
 # time an array is passed on.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": _Compiler,
+}
 
 
 def _cache_folder() -> Path:

@@ -6,7 +6,7 @@ import numpy as np
 
 from antlab.engine.groups import Groups, group
 from antlab.engine.jit import inline, routine
-from antlab.engine.machine import Bits, Indices, count_ones, unsigned
+from antlab.engine.machine import Bits, Indices, count_ones, lowest_one, signed, unsigned
 from antlab.engine.rng import below
 from antlab.engine.rules import Rules
 from antlab.engine.world import words_for
@@ -16,14 +16,19 @@ class Sieve(NamedTuple):
     order: Indices  # the cases, shuffled as far as needed
     cases: Bits  # a set of cases
     front: Indices  # the groups that can win
-    pool: Indices  # those still in the running
+    pool: Indices  # those that the batches so far have left
     ends: Indices  # by group, the end of its run in `members`
     members: Indices
+    eaters: Bits  # for each deciding case, a set of places in the front
+    running: Bits  # the set of places still in the running
 
 
 def new_sieve(population: int, cases: int) -> Sieve:
-    by_group = np.zeros((4, population), np.int64)
-    return Sieve(np.zeros(cases, np.int64), np.zeros(words_for(cases), np.uint64), *by_group)
+    front, pool, ends, members = np.zeros((4, population), np.int64)
+    order, some_cases = np.zeros(cases, np.int64), np.zeros(words_for(cases), np.uint64)
+    running = np.zeros(words_for(population), np.uint64)
+    eaters = np.empty(cases * len(running), np.uint64)
+    return Sieve(order, some_cases, front, pool, ends, members, eaters, running)
 
 
 @inline
@@ -33,10 +38,10 @@ def _draw_cases(rng: Bits, sieve: Sieve, start: int, end: int) -> None:
     for word in range(len(sieve.cases)):
         sieve.cases[word] = 0
     for place in range(start, end):
-        other = unsigned(place + below(rng, len(order) - place))
-        case, order[other] = order[other], order[unsigned(place)]
-        order[unsigned(place)] = case
-        sieve.cases[unsigned(case >> 6)] |= unsigned(1) << unsigned(case & 63)
+        other = place + below(rng, len(order) - place)
+        case, order[other] = order[other], order[place]
+        order[place] = case
+        sieve.cases[case >> 6] |= unsigned(1) << unsigned(case & 63)
 
 
 @inline
@@ -46,7 +51,7 @@ def _find_front(errors: Bits, groups: int, front: Indices) -> int:
     for candidate in range(groups):
         kept, beaten = 0, False
         for place in range(size):
-            rival = unsigned(front[place])
+            rival = front[place]
             only_candidate_eats = only_rival_eats = unsigned(0)
             for word in range(errors.shape[1]):
                 only_candidate_eats |= errors[rival, word] & ~errors[candidate, word]
@@ -54,55 +59,88 @@ def _find_front(errors: Bits, groups: int, front: Indices) -> int:
             if not only_candidate_eats:
                 beaten = True
                 break
-            front[unsigned(kept)] = rival
+            front[kept] = rival
             kept += only_rival_eats != 0
         if not beaten:
-            front[unsigned(kept)] = candidate
+            front[kept] = candidate
             size = kept + 1
     return size
 
 
 @inline
-def _draw_deciding_case(rng: Bits, errors: Bits, pool: Indices, size: int, cases: Bits) -> None:
-    """Make the set of cases one on which the pool disagrees.
-
-    The others change nothing, and in a shuffled order each of these is as likely to come first.
-    """
-    total = 0
-    for word in range(len(cases)):
+def _list_eaters(errors: Bits, front: int, sieve: Sieve) -> int:
+    """Write, for each case on which the front disagrees, the set that eats it. Count them."""
+    width, deciding = (front + 63) // 64, 0
+    for word in range(errors.shape[1]):
         some, every = unsigned(0), ~unsigned(0)
-        for place in range(size):
-            some |= errors[unsigned(pool[place]), word]
-            every &= errors[unsigned(pool[place]), word]
-        cases[word] = some ^ every
-        total += count_ones(some ^ every)
-    rank = below(rng, total)
-    for word in range(len(cases)):
-        bits, cases[word] = cases[word], 0
-        count = count_ones(bits)
-        if 0 <= rank < count:
-            shift, left = 0, rank
-            for half in (32, 16, 8, 4, 2, 1):
-                ones = count_ones(bits >> unsigned(shift) & unsigned((1 << half) - 1))
-                passed = left >= ones
-                shift, left = shift + half * passed, left - ones * passed
-            cases[word] = unsigned(1) << unsigned(shift)
-        rank -= count
+        for place in range(front):
+            some |= errors[sieve.front[place], word]
+            every &= errors[sieve.front[place], word]
+        disputed = some ^ every
+        while disputed:
+            bit = unsigned(lowest_one(disputed))
+            disputed &= disputed - unsigned(1)
+            for part in range(width):
+                eaters = unsigned(0)
+                for place in range(64 * part, min(front, 64 * part + 64)):
+                    eats = ~errors[sieve.front[place], word] >> bit & unsigned(1)
+                    eaters |= eats << unsigned(place & 63)
+                sieve.eaters[deciding * width + part] = eaters
+            deciding += 1
+    return deciding
 
 
 @inline
-def _keep_best(errors: Bits, cases: Bits, source: Indices, size: int, pool: Indices) -> int:
-    """Put into `pool` those of `source` with the fewest errors on the cases."""
-    kept, fewest = 0, 1 << 60
+def _sift_by_case(rng: Bits, front: int, deciding: int, sieve: Sieve) -> int:
+    """The group that wins. A case met twice changes nothing, so drawing serves for shuffling."""
+    width, size, running = (front + 63) // 64, front, sieve.running
+    if width == 1:  # the usual front fits a register
+        left = ~unsigned(0) >> unsigned(64 - front)
+        while left & left - unsigned(1):
+            eaters = left & sieve.eaters[below(rng, deciding)]
+            left = eaters if eaters else left
+        return signed(sieve.front[lowest_one(left)])
+    for part in range(width):
+        running[part] = ~unsigned(0)
+    while size > 1:
+        row, eating = below(rng, deciding) * width, 0
+        for part in range(width):
+            eating += count_ones(running[part] & sieve.eaters[row + part])
+        if eating:
+            size = eating
+            for part in range(width):
+                running[part] &= sieve.eaters[row + part]
+    part = 0
+    while not running[part]:
+        part += 1
+    return signed(sieve.front[64 * part + lowest_one(running[part])])
+
+
+@inline
+def _sift_by_batch(rng: Bits, rules: Rules, groups: Groups, front: int, sieve: Sieve) -> int:
+    """The group that wins. Groups that tie on every batch share the chance by their sizes."""
+    pool, size, used = sieve.front, front, 0
+    while size > 1 and used < rules.cases:
+        _draw_cases(rng, sieve, used, min(used + rules.batch_size, rules.cases))
+        used += rules.batch_size
+        kept, fewest = 0, 1 << 60
+        for place in range(size):
+            candidate, total = pool[place], 0
+            for word in range(len(sieve.cases)):
+                total += count_ones(groups.errors[candidate, word] & sieve.cases[word])
+            kept *= total >= fewest
+            fewest = min(fewest, total)
+            sieve.pool[kept] = candidate
+            kept += total == fewest
+        pool, size = sieve.pool, kept
+    individuals = 0
     for place in range(size):
-        candidate, total = source[place], 0
-        for word in range(len(cases)):
-            total += count_ones(errors[unsigned(candidate), word] & cases[word])
-        kept *= total >= fewest
-        fewest = min(fewest, total)
-        pool[unsigned(kept)] = candidate
-        kept += total == fewest
-    return kept
+        individuals += groups.sizes[pool[place]]
+    rank, place = below(rng, individuals), 0
+    while rank >= groups.sizes[pool[place]]:
+        rank -= groups.sizes[pool[place]]
+        place += 1
+    return signed(pool[place])
 
 
 @routine
@@ -123,22 +161,10 @@ def lexicase(
         sieve.members[sieve.ends[groups.group_of[individual]]] = individual
         sieve.ends[groups.group_of[individual]] += 1
 
+    deciding = _list_eaters(groups.errors, front, sieve) if rules.batch_size == 1 else 0
     for pick in range(start, len(picks)):
-        pool, size, used = sieve.front, front, 0
-        while size > 1 and used < rules.cases:
-            if rules.batch_size == 1:
-                _draw_deciding_case(rng, groups.errors, pool, size, sieve.cases)
-            else:
-                _draw_cases(rng, sieve, used, min(used + rules.batch_size, rules.cases))
-                used += rules.batch_size
-            pool, size = sieve.pool, _keep_best(groups.errors, sieve.cases, pool, size, sieve.pool)
-
-        # Every individual left has the same chance, whatever the size of its group.
-        individuals = 0
-        for place in range(size):
-            individuals += groups.sizes[pool[place]]
-        rank, place = below(rng, individuals), 0
-        while rank >= groups.sizes[pool[place]]:
-            rank -= groups.sizes[pool[place]]
-            place += 1
-        picks[pick] = sieve.members[sieve.ends[pool[place]] - 1 - rank]
+        if rules.batch_size == 1:
+            winner = _sift_by_case(rng, front, deciding, sieve)
+        else:
+            winner = _sift_by_batch(rng, rules, groups, front, sieve)
+        picks[pick] = sieve.members[sieve.ends[winner] - 1 - below(rng, groups.sizes[winner])]

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     def lowest_one(word: int) -> int: ...
 
 else:
-    # A signed index costs a test for "counts from the end" on every access.
     unsigned = np.uint64
     signed = np.int64
 

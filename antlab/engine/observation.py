@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.engine.ant import step
-from antlab.engine.controller import Draft, Table, compile_tree, new_draft, second_child
+from antlab.engine.controller import Draft, Table, compile_tree, new_draft
 from antlab.engine.jit import kernel
-from antlab.engine.machine import Bytes, Indices, Words, signed, unsigned
+from antlab.engine.machine import Bytes, Indices, Words, signed
 from antlab.engine.search import STEPS_A_CALL
-from antlab.engine.trees import opcode, span
+from antlab.engine.trees import BYPASSED, opcode, span
 from antlab.engine.world import FIRST_PELLET, PELLET_AHEAD, World, build_world
 from antlab.program.opcodes import IF_FOOD_AHEAD
 from antlab.trail import Trail
@@ -24,11 +24,10 @@ class Observations(NamedTuple):
     meals: NDArray[np.int32]  # by ant and pellet: the step on which it was eaten, or 0
     visits: Indices  # by node: how often it ran
     log: Words  # for a lone ant, by step: the pose after it, the node that acted, food ahead
-    bypassed: Bytes  # of the last ant's nodes, for `follow`
 
 
 @kernel
-def follow(nodes: Words, root: int, bypassed: Bytes, trips: Indices, visits: Indices) -> None:
+def follow(nodes: Words, root: int, trips: Indices, visits: Indices) -> None:
     """Add to `visits` the nodes run on each trip from one action to the next.
 
     `trips[2 * n + f]` counts the trips that began just before node n, with f food ahead.
@@ -40,7 +39,7 @@ def follow(nodes: Words, root: int, bypassed: Bytes, trips: Indices, visits: Ind
         while trips[trip] and passes:
             if node == size:
                 node, passes = 0, passes - 1
-            elif bypassed[node] and not is_called:
+            elif nodes[root + node] & BYPASSED and not is_called:
                 node += span(nodes, root + node)
             else:
                 visits[root + node] += trips[trip]
@@ -48,7 +47,7 @@ def follow(nodes: Words, root: int, bypassed: Bytes, trips: Indices, visits: Ind
                 if code < IF_FOOD_AHEAD:
                     break
                 is_called = code == IF_FOOD_AHEAD and trip % 2 == 0
-                node = second_child(nodes, root, node) if is_called else node + 1
+                node = node + 1 + is_called * span(nodes, root + node + 1)
 
 
 @kernel
@@ -75,10 +74,10 @@ def _observe(
 
         pose, state, actor, steps, eaten = world.starts[0], 0, -1, 0, 0
         while steps < world.budgets[0] and eaten < pellets:
-            pellet, entry = world.moves[unsigned(pose + PELLET_AHEAD)], state
+            pellet, entry = world.moves[pose + PELLET_AHEAD], state
             pose, state, ahead = step(world.moves, tables, food, signed(0), pose, state)
-            trips[unsigned(2 * actor + 2 + ahead)] += 1
-            actor = draft.actors[unsigned(entry + ahead)]
+            trips[2 * actor + 2 + ahead] += 1
+            actor = draft.actors[entry + ahead]
             if actor == size:
                 break
             if len(seen.log):
@@ -89,7 +88,7 @@ def _observe(
                 seen.meals[ant, pellet - FIRST_PELLET] = steps
         seen.steps[ant], seen.eaten[ant] = steps, eaten
         if len(seen.visits):
-            follow(nodes, root, draft.bypassed, trips, seen.visits)
+            follow(nodes, root, trips, seen.visits)
 
 
 def observe(
@@ -110,7 +109,6 @@ def observe(
         meals=np.zeros((ants * meals, len(trail.food)), np.int32),
         visits=np.zeros(starts[-1] * visits, np.int64),
         log=np.zeros((trail.steps * log, 3), np.uint32),
-        bypassed=draft.bypassed,
     )
     tables, trips = np.zeros(len(draft.actors), np.int32), np.zeros_like(draft.actors)
     food = np.zeros(FIRST_PELLET + len(trail.food), np.uint8)

@@ -76,21 +76,21 @@ def find_or_add(memo: Memo, length: int) -> int:
     at = starts[new]
     digest = unsigned(length)
     for entry in range(at, at + length, 2):
-        pair = signed(tables[unsigned(entry)]) << 24 ^ tables[unsigned(entry + 1)]
+        pair = signed(tables[entry]) << 24 ^ tables[entry + 1]
         digest = (digest ^ unsigned(pair)) * unsigned(0x9E3779B97F4A7C15)
     last_slot = len(memo.slots) - 1
     slot = signed(digest >> unsigned(40)) & last_slot
-    while memo.slots[unsigned(slot)]:
-        record = signed(memo.slots[unsigned(slot)]) - 1
-        other = starts[unsigned(record)]
-        if starts[unsigned(record + 1)] - other == length:
+    while memo.slots[slot]:
+        record = signed(memo.slots[slot]) - 1
+        other = starts[record]
+        if starts[record + 1] - other == length:
             differences = 0
             for entry in range(length):
-                differences |= tables[unsigned(at + entry)] ^ tables[unsigned(other + entry)]
+                differences |= tables[at + entry] ^ tables[other + entry]
             if not differences:
                 return record
         slot = (slot + 1) & last_slot
-    memo.slots[unsigned(slot)] = new + 1
+    memo.slots[slot] = new + 1
     return _add(memo, length)
 
 
@@ -107,7 +107,7 @@ def _walk_waiting(scorer: Scorer, count: int) -> None:
     world, memo = scorer.world, scorer.memo
     for lane in range(count):
         for word in range(memo.errors.shape[1]):
-            unused = max(0, 64 * (word + 1) - world.first_cases[-1])
+            unused = max(0, 64 * (word + 1) - world.first_cases[len(world.starts)])
             everything = ~unsigned(0) >> unsigned(unused) if unused < 64 else unsigned(0)
             memo.errors[scorer.waiting[lane], word] = everything
     for trail in range(len(world.starts)):

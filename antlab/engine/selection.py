@@ -46,12 +46,12 @@ def _pick_elite(remaining: Indices, count: int, tally: Indices, picks: Indices) 
     for food in range(len(tally)):
         tally[food] = 0
     for individual in range(len(remaining)):
-        tally[unsigned(remaining[individual])] += 1
+        tally[remaining[individual]] += 1
     place = 0
     for food in range(len(tally)):
         tally[food], place = place, place + tally[food]
     for individual in range(len(remaining)):
-        food = unsigned(remaining[individual])
+        food = remaining[individual]
         if tally[food] < count:
             picks[tally[food]] = individual
             tally[food] += 1
@@ -70,7 +70,7 @@ def _share_fitness(errors: Bits, selector: Selector) -> None:
             for word in range(errors.shape[1]):
                 eaten = selector.all_cases[word] & ~groups.errors[number, word]
                 while eaten:
-                    case = unsigned(64 * word + lowest_one(eaten))
+                    case = 64 * word + lowest_one(eaten)
                     eaten &= eaten - unsigned(1)
                     if summing:
                         worth += WORTH_STEPS / worths[case]
@@ -87,10 +87,10 @@ def _tournaments(rng: Bits, costs: Indices, size: int, picks: Indices, start: in
         winner, least = 0, 1 << 60
         for _ in range(size):
             entrant = below(rng, len(costs))
-            cost = costs[unsigned(entrant)]
+            cost = costs[entrant]
             winner += (entrant - winner) & (cost - least) >> 63  # if cheaper, without a branch
             least = min(least, cost)
-        picks[unsigned(pick)] = winner
+        picks[pick] = winner
 
 
 @kernel

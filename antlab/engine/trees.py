@@ -6,73 +6,109 @@ finds a subtree's end and depth without walking the tree.
 
 import numpy as np
 
-from antlab.engine.jit import inline, kernel
-from antlab.engine.machine import Bytes, Indices, Words, signed, unsigned
+from antlab import limits
+from antlab.engine.blocks import BLOCK, SPAN_SHIFT, block_copy, block_max
+from antlab.engine.jit import inline, kernel, routine
+from antlab.engine.machine import Bytes, Indices, Words, signed
 from antlab.program import Program, opcodes
+from antlab.program.opcodes import CHOOSER, IF_FOOD_AHEAD, NEUT_PROGN
 
 ARITY = np.array(opcodes.ARITY, np.int64)
 OPCODE = 0xF
-ONE_LEVEL = 1 << 5
-ONE_SPAN = 1 << 17
+REACHED = 1 << 4  # a terminal that the tree's controller can run; set by compiling
+BYPASSED = 1 << 5  # an else branch or a switched-off one: skipped on arriving from its left
+ONE_LEVEL = 1 << 6
+ONE_SPAN = 1 << SPAN_SHIFT
+_LEVEL = ONE_SPAN - ONE_LEVEL
 PADDING = 64  # spare words after the last tree: kernels read and write a little past an end
 
 
 @inline
 def opcode(nodes: Words, node: int) -> int:
-    return signed(nodes[unsigned(node)]) & OPCODE
+    return signed(nodes[node]) & OPCODE
 
 
 @inline
 def level(nodes: Words, node: int) -> int:
-    return signed(nodes[unsigned(node)]) >> 5 & 0xFFF
+    return signed(nodes[node] & _LEVEL) // ONE_LEVEL
 
 
 @inline
 def span(nodes: Words, node: int) -> int:
-    return signed(nodes[unsigned(node)]) >> 17
+    return signed(nodes[node]) >> SPAN_SHIFT
 
 
 @inline
 def set_opcode(nodes: Words, node: int, code: int) -> None:
-    nodes[unsigned(node)] = nodes[unsigned(node)] & ~OPCODE | code
+    nodes[node] = nodes[node] & ~OPCODE | code
+
+
+@inline
+def _greatest(nodes: Words, root: int, field: int) -> int:
+    greatest, size = 0, span(nodes, root)
+    for offset in range(0, size, BLOCK):
+        greatest = max(greatest, block_max(nodes, root + offset, size - offset, field))
+    return greatest
 
 
 @inline
 def height(nodes: Words, root: int) -> int:
-    deepest = 0
-    for node in range(root, root + span(nodes, root)):
-        deepest = max(deepest, level(nodes, node))
-    return deepest - level(nodes, root) + 1
+    return _greatest(nodes, root, _LEVEL) // ONE_LEVEL - level(nodes, root) + 1
 
 
 @inline
-def measure_spans(nodes: Words, root: int, size: int) -> None:
-    """Add the spans to a tree that has only opcodes and levels."""
+def may_run(nodes: Words, root: int) -> bool:
+    """False only if the subtree is never entered. With a chooser it might be, and yet not act."""
+    return _greatest(nodes, root, REACHED | CHOOSER) != 0
+
+
+@inline
+def mark_bypassed(nodes: Words, node: int) -> int:
+    """Say which of the node's children are BYPASSED, and return the end of the last."""
+    code, child = opcode(nodes, node), node + 1
+    bypassed = 0b10 * (code == IF_FOOD_AHEAD)
+    if code == NEUT_PROGN:
+        bypassed = ~opcode(nodes, child) << 1
+    for place in range(ARITY[code]):
+        nodes[child] = nodes[child] & ~BYPASSED | (bypassed >> place & 1) * BYPASSED
+        child += span(nodes, child)
+    return child
+
+
+@routine
+def complete(nodes: Words, root: int, size: int) -> None:
+    """Add the rest to a tree that has only opcodes and levels."""
     for node in range(root + size - 1, root - 1, -1):
-        end = node + 1
-        for _ in range(ARITY[opcode(nodes, node)]):
-            end += span(nodes, end)
-        nodes[unsigned(node)] += (end - node) * ONE_SPAN
+        nodes[node] += (mark_bypassed(nodes, node) - node) * ONE_SPAN
 
 
 @inline
-def copy_nodes(source: Words, start: int, count: int, target: Words, at: int, add: int) -> None:
-    for offset in range(count):
-        target[unsigned(at + offset)] = source[unsigned(start + offset)] + add
+def _copy(
+    source: Words, start: int, count: int, target: Words, at: int, keep: int, add: int, beyond: int
+) -> None:
+    """Copy the `keep` bits, and `add` to the nodes whose subtrees end past the offset `beyond`."""
+    offset = 0
+    while True:
+        block_copy(source, start + offset, target, at + offset, keep, add, beyond - offset)
+        offset += BLOCK
+        if offset >= count:
+            return
+
+
+@inline
+def copy_nodes(source: Words, start: int, count: int, target: Words, at: int) -> None:
+    _copy(source, start, count, target, at, -1, 0, 0)
 
 
 @inline
 def graft(host: Words, root: int, point: int, donor: Words, cut: int, out: Words, at: int) -> None:
     """Write the tree at `root` to `out`, with the subtree at `cut` in place of that at `point`."""
     removed, added, before = span(host, point), span(donor, cut), point - root
-    for offset in range(before):
-        is_ancestor = offset + span(host, root + offset) > before
-        growth = (added - removed) * ONE_SPAN * is_ancestor
-        out[unsigned(at + offset)] = host[unsigned(root + offset)] + growth
+    _copy(host, root, before, out, at, -1, (added - removed) * ONE_SPAN, before)
     sinking = (level(host, point) - level(donor, cut)) * ONE_LEVEL
-    copy_nodes(donor, cut, added, out, at + before, sinking)
-    after = span(host, root) - before - removed
-    copy_nodes(host, point + removed, after, out, at + before + added, 0)
+    _copy(donor, cut, added, out, at + before, ~REACHED, sinking, 0)
+    out[at + before] = donor[cut] + sinking & ~(REACHED | BYPASSED) | host[point] & BYPASSED
+    copy_nodes(host, point + removed, span(host, root) - before - removed, out, at + before + added)
 
 
 @kernel
@@ -82,11 +118,12 @@ def load_trees(genes: Bytes, starts: Indices, nodes: Words) -> None:
         root, end = starts[tree], starts[tree + 1]
         for node in range(root, end):
             nodes[node] = genes[node] + ONE_LEVEL
-        measure_spans(nodes, root, end - root)
+        complete(nodes, root, end - root)
         for node in range(root, end):
             child = node + 1
             for _ in range(ARITY[opcode(nodes, node)]):
-                nodes[child] += level(nodes, node) * ONE_LEVEL
+                # Only trees that never breed are too deep for the field.
+                nodes[child] += min(level(nodes, node), limits.EVOLVED_DEPTH) * ONE_LEVEL
                 child += span(nodes, child)
 
 

@@ -19,6 +19,8 @@ from antlab.engine.trees import (
     graft,
     height,
     level,
+    mark_bypassed,
+    may_run,
     opcode,
     set_opcode,
     span,
@@ -72,7 +74,7 @@ def _cross(rng: Bits, rules: Rules, nodes: Words, host: int, donor: int) -> tupl
 
 @routine
 def _graft_sprout(nursery: Nursery, nodes: Words, root: int, point: int) -> None:
-    copy_nodes(nodes, root, span(nodes, root), nursery.original, 0, 0)
+    copy_nodes(nodes, root, span(nodes, root), nursery.original, 0)
     graft(nursery.original, 0, point - root, nursery.sprout, 0, nodes, root)
 
 
@@ -95,8 +97,10 @@ def _mutate_node(
         set_opcode(nodes, node, (code + 1 + below(rng, 2)) % 3)
     elif code <= PROGN2:
         set_opcode(nodes, node, IF_FOOD_AHEAD + PROGN2 - code)
+        mark_bypassed(nodes, node)
     elif code >= CHOOSER:
         set_opcode(nodes, node, CHOOSER + (code + 1 + below(rng, 3)) % 4)
+        mark_bypassed(nodes, node - 1)
     elif rules.swaps_progn3 and code in (PROGN3, NEUT_PROGN):
         set_opcode(nodes, node, PROGN3 + NEUT_PROGN - code)
         if code == PROGN3:
@@ -104,6 +108,7 @@ def _mutate_node(
             _graft_sprout(nursery, nodes, root, node + 1)
         else:
             regrow(rng, rules, nursery, nodes, root, node + 1)
+        mark_bypassed(nodes, node)
         return node + 1 + span(nodes, node + 1)  # what is new is not mutated again
     return node + 1
 
@@ -124,18 +129,19 @@ def breed(
         host, point, cut = elders.starts[parent], -1, -1
         if not is_elite and uniform(rng) < rules.crossover:
             point, cut = _cross(rng, rules, elders.nodes, host, elders.starts[picks[pick + 1]])
-        changed = point >= 0
-        if changed:
+        changed = False  # in a way that could matter
+        if point >= 0:
+            changed = may_run(elders.nodes, point)
             graft(elders.nodes, host, point, elders.nodes, cut, nodes, root)
         else:
-            copy_nodes(elders.nodes, host, span(elders.nodes, host), nodes, root, 0)
+            copy_nodes(elders.nodes, host, span(elders.nodes, host), nodes, root)
 
         if not is_elite:
             node = root + unmutated
             while node < root + span(nodes, root):
+                changed = changed or may_run(nodes, node)
                 node = _mutate_node(rng, rules, nursery, nodes, root, node)
                 node += failures(rng, log_unmutated)
-                changed = True
             unmutated = node - root - span(nodes, root)
             if rules.subtree_mutation and uniform(rng) < rules.subtree_mutation:
                 regrow(rng, rules, nursery, nodes, root, pick_point(rng, nodes, root, -1.0))

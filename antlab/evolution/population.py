@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from antlab.engine.kinship import mark_changed
+from antlab.engine.comparison import count_differences, mark_changed
 from antlab.engine.machine import Indices
 from antlab.engine.observation import observe
 from antlab.engine.population import Brood
@@ -114,17 +114,15 @@ class Population:
 def cluster(errors: NDArray[np.int32]) -> Indices:
     """Number each row's cluster, by average linkage on which cases it is best at."""
     from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
 
     not_best = errors > errors.min(axis=0)
-    not_best = not_best[:, not_best.any(axis=0)]
-    if not not_best.size:
+    if not not_best.any():
         return np.ones(len(errors), np.int64)
-    order = np.lexsort(np.packbits(not_best, axis=1).T[::-1])  # so that ties fall the same way
-    # On 0s and 1s, Manhattan distances are one matrix product.
-    rows = not_best[order].astype(np.float32)
-    one_way = rows @ (1 - rows).T
-    tree = linkage(squareform(one_way + one_way.T, checks=False), "average")
+    rows = np.packbits(np.pad(not_best, [(0, 0), (0, -errors.shape[1] % 64)]), axis=1)
+    order = np.lexsort(rows.T[::-1])  # so that ties fall the same way
+    distances = np.empty(len(errors) * (len(errors) - 1) // 2)
+    count_differences(rows[order].view(np.uint64), distances)
+    tree = linkage(distances, "average")
     clusters = np.empty(len(errors), np.int64)
     clusters[order] = fcluster(tree, CLUSTER_THRESHOLD * errors.shape[1] + 1e-9, "distance")
     return clusters

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from antlab.engine.machine import Bytes, Indices, Words
+from antlab.engine.machine import Indices, Words
 from antlab.engine.observation import follow, observe
 from antlab.engine.trees import pack
 from antlab.engine.world import CELL, POSE, build_world
@@ -45,7 +45,6 @@ class Trace:
     meals: NDArray[np.int32]
     visits: Indices  # how often each node ran in the whole walk
     _nodes: Words = field(repr=False)
-    _bypassed: Bytes = field(repr=False)
 
     @property
     def steps(self) -> int:
@@ -63,7 +62,7 @@ class Trace:
         """How often each node ran on the way from pose `start` to pose `end`."""
         trips = np.bincount(self._trips[start:end], minlength=2 * self.program.size + 2)
         visits = np.zeros(self.program.size, np.int64)
-        follow(self._nodes, 0, self._bypassed, trips, visits)
+        follow(self._nodes, 0, trips, visits)
         return visits
 
     @cached_property
@@ -117,5 +116,4 @@ def trace(
         meals=seen.meals[0],
         visits=seen.visits,
         _nodes=nodes,
-        _bypassed=seen.bypassed,
     )

@@ -154,7 +154,7 @@ class Settings:
     )
     max_depth: int | None = _setting(
         None,
-        Count(1, limits.PROGRAM_DEPTH),
+        Count(1, limits.EVOLVED_DEPTH),
         "The greatest depth, in levels. Unset: the series'.",
         algorithms=("gp", "random"),
     )

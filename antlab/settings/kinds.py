@@ -127,7 +127,7 @@ class Depths(Kind):
 
     def read(self, value: object, folder: Path) -> int | tuple[int, int]:
         parts = re.split(r"[-–]|\.\.", value) if isinstance(value, str) else value
-        depth = Count(1, limits.PROGRAM_DEPTH)
+        depth = Count(1, limits.EVOLVED_DEPTH)
         match parts:
             case [low]:
                 return depth.read(low, folder)

@@ -1,7 +1,7 @@
-"""Compares children with their parents."""
+"""Compares individuals with each other, for the measures that are taken on request."""
 
 from antlab.engine.jit import kernel
-from antlab.engine.machine import Bytes
+from antlab.engine.machine import Bits, Bytes, Floats, count_ones
 from antlab.engine.population import Brood
 from antlab.engine.trees import opcode, span
 
@@ -18,3 +18,16 @@ def mark_changed(brood: Brood, elders: Brood, changed: Bytes) -> None:
             ):
                 node += 1
             changed[child] = node < size
+
+
+@kernel
+def count_differences(rows: Bits, distances: Floats) -> None:
+    """Manhattan distances between rows of bits, in the order of SciPy's `pdist`."""
+    pair = 0
+    for one in range(len(rows)):
+        for other in range(one + 1, len(rows)):
+            total = 0
+            for word in range(rows.shape[1]):
+                total += count_ones(rows[one, word] ^ rows[other, word])
+            distances[pair] = total
+            pair += 1
