@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from antlab.user_code import UserCode, require_trust
 _PACKAGE = Path(__file__).parent
 # The wheel carries the folder inside the package; a checkout has it alongside.
 _FOLDER = next(f for f in (_PACKAGE / "scenarios", _PACKAGE.parent / "scenarios") if f.is_dir())
-_OWN_KEYS = ("description", "runs", "measures", "variants")
+_OWN_KEYS = ("description", "runs", "measures", "measure-every", "variants")
 
 # By setting's name, the values to try: one unless the file lists several.
 Axes = dict[str, tuple[Any, ...]]
@@ -34,6 +34,8 @@ class Scenario:
     variants: dict[str, Axes] = field(default_factory=dict)
     runs: int | None = None
     measures: tuple[str, ...] = ()
+    measure_every: int = 1
+    listed: tuple[str, ...] = ()  # those of `values` written as lists, even of one value
 
     @property
     def is_sweep(self) -> bool:
@@ -51,6 +53,19 @@ class Scenario:
             values = {name: axis[0] for name, axis in kept.items()}
             require_trust(values.items(), trusted)
         return Settings(**values | overrides)
+
+    def overridden(self, axes: Axes) -> "Scenario":
+        """With these values in place of its own, in the variants too."""
+        several = [name for name, axis in axes.items() if len(axis) > 1]
+        return replace(
+            self,
+            values=self.values | axes,
+            variants={
+                label: {name: axes.get(name, axis) for name, axis in variant.items()}
+                for label, variant in self.variants.items()
+            },
+            listed=tuple(dict.fromkeys([*self.listed, *several])),
+        )
 
 
 def built_in_scenarios() -> list[str]:
@@ -72,23 +87,30 @@ def load_scenario(source: str | os.PathLike[str]) -> Scenario:
 
 def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
     table = _toml(text)
-    own = {plain_name(key): table.pop(key) for key in list(table) if plain_name(key) in _OWN_KEYS}
+    own_keys = {plain_name(key): key for key in _OWN_KEYS}
+    own = {own_keys[plain_name(k)]: table.pop(k) for k in list(table) if plain_name(k) in own_keys}
     variants = own.get("variants", {})
     if not isinstance(variants, dict) or not all(isinstance(v, dict) for v in variants.values()):
         raise InputError("write each variant as a table, under a heading like [variants.my-name].")
     variant_axes = {}
     for label, variant in variants.items():
         with located(f"variant {quoted(label)}"):
-            variant_axes[label] = _axes(variant, folder)
+            if misplaced := [key for key in variant if plain_name(key) in own_keys]:
+                raise InputError(f"{misplaced[0]} is for all variants. Write it above the first.")
+            variant_axes[label], _ = _axes(variant, folder)
     runs = Setting("runs", None, Count(1, limits.RUNS), "").read(own.get("runs"))
+    every = Setting("measure_every", 1, Count(1, limits.GENERATIONS), "")
     measures = own.get("measures", [])
+    values, listed = _axes(table, folder)
     return Scenario(
         name,
         description=str(own.get("description", "")),
-        values=_axes(table, folder),
+        values=values,
         variants=variant_axes,
         runs=runs,
         measures=tuple(map(str, measures if isinstance(measures, list) else [measures])),
+        measure_every=every.read(own.get("measure-every", 1)),
+        listed=listed,
     )
 
 
@@ -103,11 +125,14 @@ def _toml(text: str) -> dict[str, Any]:
         ) from None
 
 
-def _axes(table: Mapping[str, Any], folder: Path) -> Axes:
+def _axes(table: Mapping[str, Any], folder: Path) -> tuple[Axes, tuple[str, ...]]:
+    """Each setting's values, and the names of those written as lists."""
     axes: Axes = {}
+    listed = []
     for key, value in table.items():
+        is_list = isinstance(value, list)
         if plain_name(key) in ("trails", "testtrails"):  # one joined value, not a list to sweep
-            key, value = key[:-1], [value]
+            key, is_list = key[:-1], False
         elif plain_name(key) == "nostoponsolution":  # as the option is spelt
             try:
                 key, value = "stop-on-solution", not Switch().read(value, folder)
@@ -116,11 +141,12 @@ def _axes(table: Mapping[str, Any], folder: Path) -> Axes:
         setting = setting_named(key, _OWN_KEYS)
         if setting.name in axes:
             raise InputError(f"{setting.key} is given twice.")
-        listed = value if isinstance(value, list) else [value]
-        if not listed:
+        items = value if is_list else [value]
+        if not items:
             raise InputError(f"{setting.key} lists no values.")
-        axes[setting.name] = tuple(setting.read(item, folder) for item in listed)
-    return axes
+        axes[setting.name] = tuple(setting.read(item, folder) for item in items)
+        listed += [setting.name] * is_list
+    return axes, tuple(listed)
 
 
 def format_scenario(settings: Settings, folder: Path = Path()) -> str:

@@ -12,7 +12,9 @@ from antlab.cli.catalogue import list_command, trail_command
 from antlab.cli.evaluate import eval_command
 from antlab.cli.lab import lab_command, replay_command
 from antlab.cli.output import note
+from antlab.cli.report import report_command
 from antlab.cli.run import run_command
+from antlab.cli.sweep import sweep_command
 from antlab.errors import InputError, suggest
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -41,7 +43,16 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[lab_command, run_command, eval_command, replay_command, list_command, trail_command],
+    commands=[
+        lab_command,
+        run_command,
+        eval_command,
+        replay_command,
+        sweep_command,
+        report_command,
+        list_command,
+        trail_command,
+    ],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda token: token.lower().replace("_", "-"),

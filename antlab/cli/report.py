@@ -1,0 +1,37 @@
+"""antlab report"""
+
+import logging
+import sys
+from pathlib import Path
+
+import click
+
+from antlab.cli.output import note
+from antlab.errors import printable
+
+
+@click.command("report")
+@click.argument("results_path", type=Path, metavar="FILE")
+@click.option("--out", required=True, type=Path, metavar="FOLDER", help="Where the report goes.")
+@click.option(
+    "--generations",
+    is_flag=True,
+    help="Also write generations.csv: the sweep's measures, a row a run a generation.",
+)
+def report_command(results_path: Path, out: Path, generations: bool) -> None:
+    """Make tables, figures and a web page from a sweep's results."""
+    # It warns while it builds its list of fonts, and where there is no home to keep that in.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+
+    from rich.console import Console
+
+    from antlab.experiments.report import write_report
+
+    report = write_report(results_path, out, generations=generations)
+    console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
+    with console.capture() as summary:
+        console.print(*report.in_terminal())
+    print(*(line.rstrip() for line in summary.get().splitlines()), sep="\n")
+    for caveat in report.caveats:
+        note(caveat)
+    print(printable(f"Wrote {out / 'index.html'}, with its figures and CSV files."))

@@ -1,0 +1,123 @@
+"""antlab sweep"""
+
+import shlex
+import time
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from antlab import limits
+from antlab.cli.options import given_settings, setting_options, workers_option
+from antlab.cli.output import note, note_compilation, note_resemblances, progress
+from antlab.errors import InputError, printable
+from antlab.scenario import Scenario, load_scenario
+from antlab.settings import SETTINGS
+from antlab.user_code import UserCode
+
+if TYPE_CHECKING:
+    from antlab.experiments.plan import Plan
+    from antlab.experiments.sweep import Workers
+
+_TAKE_CODE = ("selection", "mutation_kind")
+_CODE_HELP = "Code that the scenario names runs only if it is named here too. Repeat for several."
+
+
+@click.command("sweep")
+@click.argument("scenario_name", metavar="SCENARIO")
+@click.option("--out", required=True, type=Path, metavar="FILE", help="The results file.")
+@click.option(
+    "--runs",
+    type=click.IntRange(1, limits.RUNS),
+    metavar="N",
+    help="Runs of each combination. Unset: the scenario's, or 50.",
+)
+@workers_option
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, not on threads.")
+@click.option(
+    "--wait",
+    type=click.IntRange(min=1),
+    default=10,
+    metavar="SECONDS",
+    help="How long the cluster may be without workers. Default: 10.",
+)
+@click.option("--selection", multiple=True, metavar="NAME", help=f"A scheme. {_CODE_HELP}")
+@click.option("--mutation-kind", multiple=True, metavar="NAME", help=f"A kind. {_CODE_HELP}")
+@setting_options([name for name in SETTINGS if name not in _TAKE_CODE])
+def sweep_command(
+    scenario_name: str,
+    out: Path,
+    runs: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    wait: int,
+    **options: Any,
+) -> None:
+    """Run every combination of a scenario's settings.
+
+    The same command goes on with a sweep that was cut short, or that has gained runs or values.
+    """
+    if workers and scheduler is not None:
+        raise InputError("give --workers for threads or --scheduler for a cluster, not both.")
+    scenario, trusted = _with_options(load_scenario(scenario_name), options)
+
+    from antlab.experiments.plan import plan_sweep
+    from antlab.experiments.store import open_store
+    from antlab.experiments.sweep import sweep
+
+    plan = plan_sweep(scenario, runs, trusted)
+    _note_caveats(plan)
+    with _workers(workers, scheduler, wait) as pool, open_store(out, plan) as store:
+        found, began = store.kept, time.monotonic()
+        if 0 < found < plan.total:
+            note(f"going on from the {found:,} of {plan.total:,} runs in {out}.")
+        if found < plan.total and scheduler is None:
+            note_compilation()
+        try:
+            with progress("runs", plan.total, lambda: store.kept):
+                sweep(plan, store, pool)
+        except BaseException:
+            if store.kept:
+                note(
+                    f"{out} holds {store.kept:,} of {plan.total:,} runs. The same command goes on."
+                )
+            raise
+    cells = f"{len(plan.cells):,} cell{'s' * (len(plan.cells) > 1)} × {plan.runs:,}"
+    made = f"made {plan.total - found:,} in {time.monotonic() - began:.1f} s"
+    print(printable(f"{out} holds all {plan.total:,} runs ({cells}); {made}."))
+    print(printable(f"Next: antlab report {shlex.quote(str(out))} --out report"))
+
+
+def _with_options(scenario: Scenario, options: dict[str, Any]) -> tuple[Scenario, list[UserCode]]:
+    """Options override the scenario, except that naming its own code only allows that to run."""
+    axes = {name: tuple(map(SETTINGS[name].read, options.pop(name))) for name in _TAKE_CODE}
+    trusted = [value for axis in axes.values() for value in axis if isinstance(value, UserCode)]
+    overrides = {name: (value,) for name, value in given_settings(options).items()}
+    for name, axis in axes.items():
+        tables = [scenario.values, *scenario.variants.values()]
+        named = [value for table in tables for value in table.get(name, ())]
+        if not all(isinstance(value, UserCode) and value in named for value in axis):
+            overrides[name] = axis
+    return scenario.overridden(overrides), trusted
+
+
+def _note_caveats(plan: "Plan") -> None:
+    from antlab.evolution.population import CLUSTER_SAMPLE
+
+    settings = [cell.settings for cell in plan.cells]
+    note_resemblances(dict.fromkeys(t for s in settings for t in (*s.trails, *s.test_trails)))
+    if "cluster_count" in plan.measures and any(s.population > CLUSTER_SAMPLE for s in settings):
+        note(f"cluster counts are of a seeded sample of {CLUSTER_SAMPLE:,} individuals.")
+
+
+def _workers(
+    threads: int | None, scheduler: str | None, wait: int
+) -> AbstractContextManager["Workers"]:
+    from antlab.experiments.batch import cores
+    from antlab.experiments.cluster import connect
+    from antlab.experiments.sweep import Threads
+
+    if scheduler is None:
+        return nullcontext(Threads(threads or cores()))
+    return connect(scheduler, wait)
