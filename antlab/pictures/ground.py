@@ -68,14 +68,5 @@ class Ground:
 
 
 def _path(first: Codes, step: int) -> Codes:
-    return (first != _NEVER).astype(np.int32) + (first <= step)
-
-
-def follow(corner: int, focus: int, view: int, whole: int) -> int:
-    """Where a view starts on one axis. It stays put until the focus nears its edge."""
-    if view >= whole:
-        return 0
-    margin = min(2, (view - 1) // 2)
-    if margin <= (focus - corner) % whole < view - margin:
-        return corner
-    return (focus - view // 2) % whole
+    marks: Codes = (first != _NEVER).astype(np.int32) + (first <= step)
+    return marks

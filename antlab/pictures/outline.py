@@ -2,10 +2,13 @@
 
 from bisect import bisect_right
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from antlab.program import Program
 from antlab.program.opcodes import ARITY, CHOOSER, NAMES
+
+if TYPE_CHECKING:
+    from antlab.engine.machine import Indices
 
 _LONGEST_NAME = max(map(len, NAMES))
 
@@ -24,11 +27,12 @@ class Outline:
 
     def __init__(self, program: Program, width: int) -> None:
         self.program, self.width = program, width
-        self.parents = parents(program)
+        self.parents = _parents(program)
         # Past this many levels the indentation starts again, behind a count of those left out.
         self._band = max(2, (width - _LONGEST_NAME) // 2)
-        if (depth := max(program.levels)) > self._band + 1:
-            self._band = max(2, (width - _LONGEST_NAME - len(f"+{depth} ")) // 2)
+        self.depth = max(program.levels)
+        if self.depth > self._band + 1:
+            self._band = max(2, (width - _LONGEST_NAME - len(f"+{self.depth} ")) // 2)
         self.starts = self._break_rows()
 
     def _break_rows(self) -> list[int]:
@@ -62,6 +66,13 @@ class Outline:
         depth = self.program.levels[node] - 1
         hidden = max(0, depth - 1) // self._band * self._band
         return f"+{hidden} " if hidden else "", depth - hidden
+
+    def idle_note(self, node: int, visits: "Indices | None") -> str:
+        """Why the node does not run, said once for a whole subtree."""
+        parent, inactive = self.parents[node], self.program.inactive
+        if inactive[node]:
+            return "" if inactive[parent] else " off"
+        return " never runs" if visits is not None and visits[parent] and not visits[node] else ""
 
     def words(self, row: int) -> list[Word]:
         first, *rest = self.nodes(row)
@@ -124,7 +135,7 @@ def _bracketed(program: Program, node: int, floor: int = 1) -> Word:
     return Word(node, " ", program.name(node), ")" * (program.levels[node] - max(following, floor)))
 
 
-def parents(program: Program) -> list[int]:
+def _parents(program: Program) -> list[int]:
     """Each node's parent. The root is its own."""
     found, latest = [], {0: 0}
     for node, level in enumerate(program.levels):

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
+from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Input, OptionList, Static
 
 from antlab.errors import InputError, printable
@@ -21,6 +22,11 @@ Answer = TypeVar("Answer")
 def plain(text: object) -> Content:
     """Text in which neither markup nor control characters do anything."""
     return Content("\n".join(map(printable, str(text).split("\n"))))
+
+
+def close(screen: Screen[Any], result: object = None) -> None:
+    if screen.app.screen is screen:  # a second key may arrive before the screen has gone
+        screen.dismiss(result)
 
 
 class Dialog(ModalScreen[Answer]):
@@ -55,8 +61,7 @@ class Dialog(ModalScreen[Answer]):
         return box
 
     def answer(self, answer: Answer | None) -> None:
-        if self.is_active:  # a second key may arrive before the dialog has gone
-            self.dismiss(answer)
+        close(self, answer)
 
     def action_cancel(self) -> None:
         self.answer(None)
@@ -93,8 +98,8 @@ class Confirm(Dialog[bool]):
 class _Line(Input):
     """An input that keeps all the lines of a paste, where Textual's keeps the first."""
 
-    def _on_paste(self, event: Any) -> None:
-        event.text = " ".join(event.text.split("\n")).replace("\r", " ").strip()
+    def _on_paste(self, event: events.Paste) -> None:
+        event.text = " ".join(event.text.splitlines()).strip()
 
 
 class Ask(Dialog[Any]):
@@ -112,7 +117,7 @@ class Ask(Dialog[Any]):
             yield Static(plain(self.hint), id="hint", classes="hint")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if not self.is_active:
+        if self.app.screen is not self:
             return
         try:
             self.answer(self.read(event.value))
@@ -149,6 +154,33 @@ class Pick(Dialog[Answer], Generic[Answer]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(self.choices[event.option_index][1])
+
+
+def leave(screen: Screen[Any], unsaved: str) -> None:
+    """Close the screen with no result, but ask first if there is `unsaved` work."""
+    if not unsaved:
+        close(screen)
+        return
+    question = Confirm(f"Leave, and lose {unsaved}?", "Leave", "Stay")
+    screen.app.push_screen(question, lambda yes: close(screen) if yes else None)
+
+
+def offer(
+    app: App[Any],
+    title: str,
+    choices: Sequence[tuple[str, Any]],
+    take: Callable[[Any], None],
+    current: object = None,
+) -> None:
+    """Let the user pick a value for `take`. A choice may instead be a screen that asks for one."""
+
+    def chosen(choice: Any) -> None:
+        if isinstance(choice, Screen):
+            app.push_screen(choice, chosen)
+        elif choice is not None:
+            take(choice)
+
+    app.push_screen(Pick(title, choices, current), chosen)
 
 
 def save_as(

@@ -1,8 +1,10 @@
 """What the lab and the replay share: starting, quitting, help, the palette and messages."""
 
+import asyncio
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, zip_longest
 from typing import Any, ClassVar, NamedTuple
 
 from rich.table import Table
@@ -17,6 +19,13 @@ from textual.widgets import Static
 from antlab.errors import InputError, printable
 from antlab.tui.dialogs import Confirm, Dialog, plain
 
+_HELP_WIDTH = 90
+
+
+def key(keys: str, action: str, title: str, footer: str = "") -> Binding:
+    """A binding with a `title` for help and the palette, and perhaps a word for the footer."""
+    return Binding(keys, action, footer or title, show=bool(footer), tooltip=title)
+
 
 class Command(NamedTuple):
     keys: str
@@ -29,7 +38,6 @@ class Help(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,enter", "cancel", "Close")]
     DEFAULT_CSS = """
     Help {
-        .dialog { width: 80; }
         VerticalScroll { height: auto; max-height: 90vh; scrollbar-size-vertical: 1; }
         #about { margin-top: 1; }
     }
@@ -40,11 +48,23 @@ class Help(Dialog[None]):
         self.about, self.commands = about, list(commands)
 
     def compose(self) -> ComposeResult:
+        rows = [(Text(keys, "bold"), Text(title)) for keys, title, *_ in self.commands]
+        half = -(-len(rows) // 2)
+        columns = [rows[:half], rows[half:]]
+        lengths = [
+            max(map(len, cells)) + 2 for part in columns for cells in zip(*part, strict=True)
+        ]
+        if sum(lengths) > min(self.app.size.width, _HELP_WIDTH) - 3:
+            columns = [rows]
         table = Table.grid(padding=(0, 2))
-        table.add_column(style="bold", justify="right", no_wrap=True)
-        for command in self.commands:
-            table.add_row(Text(command.keys), Text(command.title))
-        with self.box("Help", "↑ ↓ scroll · esc close"), VerticalScroll():
+        for _ in columns:
+            table.add_column(justify="right", no_wrap=True)
+            table.add_column()
+        for row in zip_longest(*columns, fillvalue=()):
+            table.add_row(*chain(*row))
+        box = self.box("Help", "↑ ↓ scroll · esc close")
+        box.styles.width = _HELP_WIDTH
+        with box, VerticalScroll():
             yield Static(table)
             if self.about:
                 yield Static(plain(self.about.strip()), id="about")
@@ -65,7 +85,8 @@ class BaseApp(App[None]):
     ]
 
     def notify(self, message: str, *, title: str = "", **options: Any) -> None:
-        super().notify(plain(message).plain, title=printable(title), **options | {"markup": False})
+        options["markup"] = False
+        super().notify(plain(message).plain, title=printable(title), **options)
 
     def refuse(self, error: InputError) -> None:
         self.notify(str(error), severity="error", timeout=10)
@@ -87,7 +108,9 @@ class BaseApp(App[None]):
         keys: dict[tuple[str, str, DOMNode], list[str]] = {}
         for owner in (screen.focused or screen).ancestors_with_self:
             classes = [c for c in type(owner).__mro__ if not c.__module__.startswith("textual")]
-            declared = [binding for c in classes for binding in vars(c).get("BINDINGS", ())]
+            declared = [
+                binding for c in reversed(classes) for binding in vars(c).get("BINDINGS", ())
+            ]
             for binding in Binding.make_bindings(declared):
                 title = binding.tooltip or binding.description
                 if title and self._check_action_state(binding.action, owner):
@@ -102,12 +125,17 @@ class BaseApp(App[None]):
         yield SystemCommand("Theme", "Choose a light or a dark theme", self.action_change_theme)
 
 
-def run_app(app: App[Any]) -> None:
+def require_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise InputError(
             "this needs a terminal. Without one, use `antlab run`, `antlab eval` or "
             "`antlab replay --gif FILE`."
         )
-    app.run()
+
+
+def run_app(app: App[Any]) -> None:
+    require_terminal()
+    # asyncio.run would end by waiting for any thread that is still compiling.
+    app.run(loop=asyncio.new_event_loop())
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -16,7 +16,7 @@ from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
-from antlab.pictures.ground import Codes, Ground, Mark, follow
+from antlab.pictures.ground import Codes, Ground, Mark
 from antlab.trail import HEADINGS, Cell, Trail
 from antlab.tui.widgets.tiles import ANT, CURSOR, SENSED, SHADES, START, Scene, Tiles
 
@@ -53,6 +53,7 @@ class TrailGrid(Widget):
 
     step = var(0, init=False)
     sensing = var(False, init=False)
+    close_up = var(False, init=False)  # gives each cell its own characters, even if it must scroll
     cursor: var[Cell | None] = var(None, init=False)
 
     @dataclass
@@ -107,7 +108,7 @@ class TrailGrid(Widget):
         width, height = trail.width * scale, -(-trail.height * scale // 2)
         return Size(min(width, room.width), min(height, room.height))
 
-    def legend(self) -> Text:
+    def legend(self, *, sensed: bool = False) -> Text:
         names: dict[int, str] = {Mark.FOOD: "food"}
         if self._shades is not None:
             names = dict(zip(SHADES, ("none", "few", "half", "most", "all"), strict=True))
@@ -116,13 +117,13 @@ class TrailGrid(Widget):
             names |= {Mark.WALKED: "walked", Mark.AHEAD: "to walk"}
         else:
             names[START] = "start"
-        if self.sensing:
+        if sensed:
             names[SENSED] = "sensed"
         legend = Text(no_wrap=True, end="")
-        for ink, name in names.items() if self._tiles else ():
-            assert self._tiles
-            glyph, style, _ = self._tiles.sample(ink)
-            legend.append(glyph, style).append(f" {name}  ")
+        if self._tiles:
+            for ink, name in names.items():
+                glyph, style, _ = self._tiles.sample(ink)
+                legend.append(glyph, style).append(f" {name}  ")
         legend.rstrip()
         return legend
 
@@ -134,6 +135,8 @@ class TrailGrid(Widget):
         if not self._ground or not self.size.area:
             return
         scale = _scale(self._ground.trail, self.size, self.app.no_color)
+        if self.close_up and scale % 2 and self.size.width > 1:
+            scale = 2
         if not self._tiles or self._tiles.scale != scale:
             self._tiles = Tiles(self._colours(), scale, self.app.no_color)
             self.post_message(self.Rescaled())
@@ -145,7 +148,7 @@ class TrailGrid(Widget):
             top = self._margin.y
             self.refresh(*(Region(0, top + row, self.size.width, 1) for row in changed))
 
-    watch_step = watch_sensing = watch_cursor = on_resize = _redraw
+    watch_step = watch_sensing = watch_cursor = watch_close_up = on_resize = _redraw
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -173,8 +176,8 @@ class TrailGrid(Widget):
         width = min(trail.width, self.size.width // scale)
         height = min(trail.height, 2 * self.size.height // scale)
         (left, top), (x, y) = self._corner, self.cursor or ant
-        if self._pressed is None:  # the board must not slide under a dragging mouse
-            left, top = follow(left, x, width, trail.width), follow(top, y, height, trail.height)
+        follow = _follow_cursor if self.cursor else _follow_ant
+        left, top = follow(left, x, width, trail.width), follow(top, y, height, trail.height)
         self._corner = left, top
 
         window = ground.window(self._corner, width, height)
@@ -241,6 +244,19 @@ class TrailGrid(Widget):
 
     def on_mouse_release(self) -> None:
         self._pressed = None
+
+
+def _follow_ant(start: int, ant: int, view: int, whole: int) -> int:
+    """Where the view starts on one axis of the torus. It stays until the ant nears its edge."""
+    if view >= whole:
+        return 0
+    margin = min(2, (view - 1) // 2)
+    return start if margin <= (ant - start) % whole < view - margin else (ant - view // 2) % whole
+
+
+def _follow_cursor(start: int, cursor: int, view: int, whole: int) -> int:
+    """The same without wrapping or a margin, so that the board never slides under the mouse."""
+    return clamp(start if start <= cursor < start + view else cursor - view // 2, 0, whole - view)
 
 
 def _scale(trail: Trail, room: Size, monochrome: bool) -> int:

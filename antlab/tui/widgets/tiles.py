@@ -22,8 +22,7 @@ START = 17  # the same, on a trail with no ant
 _INKS = 21
 _SPOT = _INKS << 16  # a glyph's key holds its spot, its character and its ink
 
-ARROWS = "▶▼◀▲"
-_GLYPHS = "·  ○●◆" + "×◔◑◕●" + "  " + ARROWS + "▷▽◁△"
+_GLYPHS = "·  ○●◆" + "×◔◑◕●" + "  " + "▶▼◀▲" + "▷▽◁△"  # by ink
 _LINES = " ╶╷╭╴─╮┬╵╰│├╯┴┤┼"  # by bits: east, south, west, north
 _HEAVY_LINES = " ╺╻┏╸━┓┳╹┗┃┣┛┻┫╋"
 # Without colour, half a character shows one or two solid quarters, or up to four braille dots.
@@ -63,22 +62,19 @@ class Tiles:
 
     def sample(self, ink: int) -> Segment:
         """The ink as a legend shows it."""
+        if self.scale % 2 and self.monochrome:
+            return self.segment(ink * _INKS + ink)
         if self.scale % 2:
-            solid = self.scale > 1 and ink >= ANT
-            return Segment(ARROWS[0], Style(color=self.colours[ink])) if solid else self._solid(ink)
+            return Segment(_GLYPHS[ink] if ink >= ANT else "■", Style(color=self.colours[ink]))
         if ink in (SENSED, CURSOR):
             return self.segment(_key(Mark.EMPTY, "·", ink))
         lines = {Mark.AHEAD: "─", Mark.WALKED: "━"}
         return self.segment(_key(ink, lines[Mark(ink)] if ink in lines else _GLYPHS[ink]))
 
-    def _solid(self, ink: int) -> Segment:
-        return self.segment(ink * _INKS + (Mark.EMPTY if ink >= ANT else ink))
-
     def _dots(self, scene: Scene) -> Codes:
         pixels = scene.marks.copy()
         for place, ink in scene.spots:
-            if ink == CURSOR or pixels[place] < Mark.FOOD:  # sensed food must still show as food
-                pixels[place] = ink
+            pixels[place] = ink
         if scene.ant and (scene.ant[0], CURSOR) not in scene.spots:
             pixels[scene.ant[0]] = scene.ant[1]
         return pixels

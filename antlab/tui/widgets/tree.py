@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _PARTS = ("guide", "function", "action", "chooser", "running", "route", "off", "never", "note")
 _FEW_ROWS = 12
 _COUNT_WIDTH = 6
+_COUNT_COLUMN = 32  # past the deepest indentation, so that counts stay near their nodes
 
 
 class ProgramTree(ScrollView, can_focus=True):
@@ -109,7 +110,9 @@ class ProgramTree(ScrollView, can_focus=True):
 
     def move_cursor(self, rows: int) -> None:
         if self._rows and self.cursor is not None:
-            row = clamp(self._rows.row_of(self.cursor) + rows, 0, len(self._rows) - 1)
+            top = self.scroll_offset.y  # a cursor that was left behind comes back into view
+            row = clamp(self._rows.row_of(self.cursor), top, top + self.size.height - 1)
+            row = clamp(row + rows, 0, len(self._rows) - 1)
             self.cursor = self._rows.starts[row]
             self._reveal(self.cursor)
 
@@ -187,13 +190,10 @@ class ProgramTree(ScrollView, can_focus=True):
         return "function" if ARITY[gene] else "action"
 
     def _note(self, rows: Outline, node: int) -> str:
-        """Words for what the style shows, once for a whole subtree."""
-        part = self._part(rows.program, node)
-        if part == "route" and rows.program.genes[node] == IF_FOOD_AHEAD:
+        """Words for what the style shows."""
+        if node in self.route and rows.program.genes[node] == IF_FOOD_AHEAD:
             return " → yes" if self.food_ahead else " → no"
-        if node and part != self._part(rows.program, rows.parents[node]):
-            return {"off": " off", "never": " never runs"}.get(part, "")
-        return ""
+        return rows.idle_note(node, self._visits)
 
     def render_line(self, y: int) -> Strip:
         rows, row, base = self._rows, y + self.scroll_offset.y, self.rich_style
@@ -217,8 +217,10 @@ class ProgramTree(ScrollView, can_focus=True):
         count = ""
         if self._counts is not None and type(rows) is Outline and self._counts[first]:
             count = f" {self._counts[first]:,}"
-        strip = Strip(segments).adjust_cell_length(max(0, width - len(count)), Style())
-        return Strip([*strip, Segment(count, self._style("note"))]).apply_style(base)
+        edge = min(width, 2 * rows.depth + _COUNT_COLUMN) if count else width
+        strip = Strip(segments).adjust_cell_length(max(0, edge - len(count)), Style())
+        segments = [*strip, Segment(count, self._style("note")), Segment(" " * (width - edge))]
+        return Strip(segments).apply_style(base)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -1,0 +1,1 @@
+"""Screens that edit settings and trails."""

@@ -1,0 +1,57 @@
+"""The lists that the debugger offers. Each choice shows the score that it would give."""
+
+from collections.abc import Sequence
+
+from antlab.evolution import score, score_all
+from antlab.program import Program
+from antlab.program.opcodes import ARITY, CHOOSER, NAMES, NEUT_PROGN
+from antlab.trail import BUILT_IN, Trail, load_trail
+from antlab.tui.replay.wording import counted, eats
+
+_CHOOSERS = ("run neither branch", "run the first branch", "run the second branch", "run both")
+_ORDINALS = ("first", "second", "third", "fourth")
+_UNSEEN_TRAILS = ("generated:1", "generated:2", "generated:3")
+_LISTED_PROGRAMS = 500
+_LABEL = 38
+
+
+def _row(label: str, result: str) -> str:
+    return f"{label if len(label) <= _LABEL else label[: _LABEL - 1] + '…':{_LABEL}}  {result}"
+
+
+def node_edits(program: Program, node: int, trail: Trail) -> list[tuple[str, Program]]:
+    gene, branches = program.genes[node], program.children(node)
+    if gene == NEUT_PROGN:
+        chooser = branches.pop(0)
+        edits = {
+            f"Chooser {value}: {meaning}": program.relabel(chooser, str(value))
+            for value, meaning in enumerate(_CHOOSERS)
+        }
+    else:
+        kin = [NAMES[g] for g in range(CHOOSER) if ARITY[g] == ARITY[gene] and g != NEUT_PROGN]
+        edits = {f"Change to {name}": program.relabel(node, name) for name in kin}
+    if len(branches) == 2:
+        genes, (first, second), end = program.genes, branches, program.ends[node]
+        swapped = genes[:first] + genes[second:end] + genes[first:second] + genes[end:]
+        edits["Swap its branches"] = Program(swapped)
+    for ordinal, branch in zip(_ORDINALS, branches, strict=False):
+        edits[f"Keep only its {ordinal} branch"] = program.replace(node, program.subtree(branch))
+    edits = {label: edited for label, edited in edits.items() if edited != program}
+    scored = zip(edits.items(), score_all(edits.values(), trail), strict=True)
+    return [(_row(label, eats(result)), edited) for (label, edited), result in scored]
+
+
+def trail_choices(program: Program, own: Sequence[Trail]) -> list[tuple[str, Trail]]:
+    others = [trail for trail in map(load_trail, BUILT_IN + _UNSEEN_TRAILS) if trail not in own]
+    return [
+        (_row(f"{trail.name}, {counted(trail.steps, 'step')}", eats(score(program, trail))), trail)
+        for trail in (*own, *others)
+    ]
+
+
+def program_choices(programs: Sequence[Program], near: int, trail: Trail) -> list[tuple[str, int]]:
+    """Of a very long file, only the programs round number `near`."""
+    first = max(0, min(near - _LISTED_PROGRAMS // 2, len(programs) - _LISTED_PROGRAMS))
+    listed = programs[first : first + _LISTED_PROGRAMS]
+    scored = enumerate(zip(listed, score_all(listed, trail), strict=True), first)
+    return [(_row(f"{at + 1}. {program}", eats(result)), at) for at, (program, result) in scored]

@@ -1,0 +1,251 @@
+"""The replay with its edits: other nodes, programs and trails, and ways to take them away."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events, on
+from textual.binding import BindingType
+
+from antlab.errors import InputError
+from antlab.evolution import score
+from antlab.files import write_file
+from antlab.pictures.animation import walk_gif
+from antlab.program import Program, parse
+from antlab.program.opcodes import NEUT_PROGN
+from antlab.program.simplify import simplify
+from antlab.trail import Trail, load_trail
+from antlab.tui.dialogs import Ask, leave, offer, plain, save_as
+from antlab.tui.editors.trail import TrailEditorScreen
+from antlab.tui.replay import menus, wording
+from antlab.tui.replay.debugger import Debugger
+from antlab.tui.replay.player import Player
+from antlab.tui.terminal import BaseApp, key
+from antlab.tui.versions import Versions
+from antlab.tui.widgets.tree import ProgramTree
+
+_LONGEST_TEXT = 2_000  # a longer program is not worth editing on one line
+
+
+class ReplayScreen(Player):
+    HELP = """
+The lit node takes the next step. Bold nodes run on the way to it, and each test among them shows \
+its answer. Numbers count how often a node has run so far. Code that a chooser switches off is \
+struck out; code that never runs on this trail is in italics. The bars above the timeline show \
+when the ant eats.
+
+With the mouse: drag the timeline, click a cell to go to the ant's arrival there, click a node to \
+choose it, twice to change it, or in its margin for a breakpoint. Pasting a program loads it.
+"""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("e,enter", "edit_node", "Change the node", "Edit"),
+        *(key(str(c), f"chooser({c})", f"Set its chooser to {c}") for c in range(4)),
+        key("p", "type_program", "Type or paste a program"),
+        key("s", "simplify", "Simplify the program"),
+        key("u", "undo", "Undo"),
+        key("U", "redo", "Redo"),
+        key("t", "pick_trail", "Switch trail", "Trail"),
+        key("o", "pick_program", "List the file's programs"),
+        key("right_square_bracket", "turn_page(1)", "Next program"),
+        key("left_square_bracket", "turn_page(-1)", "Previous program"),
+        key("ctrl+s", "save", "Save the program"),
+        key("y", "copy", "Copy the program"),
+        key("g", "export_gif", "Export the walk as GIF"),
+        key("v", "export_svg", "Export the tree as SVG"),
+        key("escape", "leave", "Go back", "Back"),
+    ]
+
+    def __init__(
+        self,
+        program: Program | Sequence[Program],
+        trail: Trail | Sequence[Trail],
+        *,
+        playing: bool = True,
+    ) -> None:
+        self.programs = [program] if isinstance(program, Program) else list(program)
+        self.trails = [trail] if isinstance(trail, Trail) else list(trail)
+        self.number = 0
+        self._versions = {0: Versions(self.programs[0])}
+        self._exports: set[Path] = set()
+        super().__init__(Debugger(self.programs[0], self.trails[0]), playing)
+
+    @property
+    def versions(self) -> Versions[Program]:
+        return self._versions.setdefault(self.number, Versions(self.programs[self.number]))
+
+    @property
+    def program(self) -> Program:
+        return self.debugger.trace.program
+
+    @property
+    def trail(self) -> Trail:
+        return self.debugger.trace.trail
+
+    @property
+    def unsaved(self) -> str:
+        edited = sum(versions.unsaved for versions in self._versions.values())
+        work = [f"the edited program{'s' * (edited > 1)}"] * bool(edited)
+        return " and ".join(work + [f"the unfinished {path.name}" for path in self._exports])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("pick_program", "turn_page"):
+            return len(self.programs) > 1
+        return action != "leave" or not isinstance(self.app, ReplayApp)
+
+    def show_walk(self) -> None:
+        program, original, result = self.program, self.versions.original, self.debugger.trace.score
+        before = result if program == original else score(original, self.trail)
+        self.outcome = wording.outcome(result, before)
+        super().show_walk()
+        name = "program"
+        if len(self.programs) > 1:
+            name += f" {self.number + 1:,} of {len(self.programs):,}"
+        name += ", edited" * (program != original)
+        self.outline.border_title = plain(
+            f"{name} · size {program.size:,}, depth {program.depth:,}"
+        )
+
+    def _reload(self, trail: Trail | None = None) -> None:
+        self.debugger.load(self.versions.current, trail or self.trail)
+        self.show_walk()
+
+    def edit(self, program: Program) -> None:
+        self.versions.change(program)
+        self._reload()
+
+    def _ask_for_subtree(self, node: int) -> Ask:
+        program = self.program
+        text = str(program.subtree(node))
+        return Ask(
+            f"Replace this {program.name(node)}" if node else "Program",
+            text if len(text) <= _LONGEST_TEXT else "",
+            "Type or paste, as in (if-food-ahead move (progn2 left move)).",
+            lambda typed: program.replace(node, parse(typed)),
+        )
+
+    def action_edit_node(self) -> None:
+        edits = menus.node_edits(self.program, self.node, self.trail)
+        typing = ("Type a subtree…", self._ask_for_subtree(self.node))
+        offer(self.app, f"Change this {self.program.name(self.node)}", [*edits, typing], self.edit)
+
+    @on(ProgramTree.Pressed)
+    def _edit_on_double_click(self, event: ProgramTree.Pressed) -> None:
+        if event.clicks == 2 and not event.in_margin:
+            self.action_edit_node()
+
+    def action_chooser(self, value: int) -> None:
+        if self.program.genes[self.node] == NEUT_PROGN:
+            self.edit(self.program.relabel(self.node + 1, str(value)))
+        else:
+            self.tell("Only a neut-progn has a chooser. Choose one with ↑ and ↓.")
+
+    def action_type_program(self) -> None:
+        self.app.push_screen(self._ask_for_subtree(0), lambda new: self.edit(new or self.program))
+
+    def on_paste(self, event: events.Paste) -> None:
+        try:
+            self.edit(parse(event.text.replace("\r\n", "\n").replace("\r", "\n")))
+        except InputError as error:
+            self.notify(str(error), title="That is not a program", severity="error")
+
+    def action_simplify(self) -> None:
+        before, after = self.program, simplify(self.program)
+        if after == before:
+            self.tell("Simplify finds nothing to remove.")
+        else:
+            self.play(False)
+            self.edit(after)
+            sizes = f"From {before.size:,} nodes to {after.size:,}"
+            self.tell(f"{sizes}, with the same actions on every trail. u undoes it.")
+
+    def action_undo(self) -> None:
+        self._reload() if self.versions.undo() else self.tell("There is nothing to undo.")
+
+    def action_redo(self) -> None:
+        self._reload() if self.versions.redo() else self.tell("There is nothing to redo.")
+
+    def action_pick_trail(self) -> None:
+        hint = "A trail file, or a recipe such as generated:7,length=200."
+        others = [
+            ("A file or a recipe…", Ask("Trail", "", hint, load_trail)),
+            ("Draw on this trail…", TrailEditorScreen(self.trail)),
+        ]
+        choices = [*menus.trail_choices(self.program, self.trails), *others]
+        offer(self.app, "Switch trail", choices, self._take_trail, self.trail)
+
+    def _take_trail(self, trail: Trail) -> None:
+        if trail not in self.trails:
+            self.trails.append(trail)
+        self._reload(trail)
+
+    def action_pick_program(self) -> None:
+        edited = {number: versions.current for number, versions in self._versions.items()}
+        programs = [edited.get(number, program) for number, program in enumerate(self.programs)]
+        choices = menus.program_choices(programs, self.number, self.trail)
+        offer(self.app, "Programs", choices, self._take_program, self.number)
+
+    def action_turn_page(self, change: int) -> None:
+        self._take_program((self.number + change) % len(self.programs))
+
+    def _take_program(self, number: int) -> None:
+        self.number, self.outline.cursor = number, 0
+        self.debugger = Debugger(self.versions.current, self.trail)
+        self.show_walk()
+
+    def action_save(self) -> None:
+        def write(path: Path) -> None:
+            write_file(path, f"{self.program}\n")
+            self.versions.mark_saved()
+
+        save_as(self.app, "Save the program", "program.txt", write)
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(str(self.program))
+        self.tell("The program is on the clipboard, if your terminal allows that.")
+
+    def action_export_gif(self) -> None:
+        self._export("Export the walk", "ant.gif", partial(walk_gif, self.debugger.trace))
+
+    def action_export_svg(self) -> None:
+        self._export("Export the tree", "ant.svg", partial(_svg, self.program))
+
+    def _export(self, title: str, name: str, draw: Callable[[], str | bytes]) -> None:
+        app = self.app
+
+        def write(path: Path) -> None:
+            try:
+                write_file(path, draw())
+                app.notify(f"Saved {path}")
+            except InputError as error:
+                app.notify(str(error), severity="error")
+            finally:
+                self._exports.discard(path)
+
+        def start(path: Path) -> None:
+            self._exports.add(path)
+            app.run_worker(partial(write, path), thread=True)
+
+        save_as(
+            app, title, name, start, done=lambda path: app.notify(f"Drawing {path}…", timeout=1)
+        )
+
+    def action_leave(self) -> None:
+        leave(self, self.unsaved)
+
+
+def _svg(program: Program) -> str:
+    from antlab.pictures.tree import tree_svg  # Matplotlib is slow to load
+
+    return tree_svg(program)
+
+
+class ReplayApp(BaseApp):
+    def __init__(
+        self, programs: Sequence[Program], trails: Sequence[Trail], *, playing: bool = True
+    ) -> None:
+        super().__init__()
+        self.replay = ReplayScreen(programs, trails, playing=playing)
+
+    def get_default_screen(self) -> ReplayScreen:
+        return self.replay

@@ -1,0 +1,81 @@
+"""The walk from its first step to its last: when the ant eats, and a handle to drag."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.segment import Segment
+from textual import events
+from textual.geometry import clamp
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+_BARS = " ▁▂▃▄▅▆▇"
+
+
+class Timeline(Widget):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"timeline--{part}" for part in ("eaten", "walked", "ahead", "handle")
+    }
+    DEFAULT_CSS = """
+    Timeline {
+        height: 2;
+        & > .timeline--eaten { color: $success; }
+        & > .timeline--walked { color: $text-primary; }
+        & > .timeline--ahead { color: $foreground 30%; }
+        & > .timeline--handle { color: $foreground; }
+    }
+    """
+
+    @dataclass
+    class Scrubbed(Message):
+        step: int
+
+    _step = _steps = 0
+    _meal_steps: NDArray[np.int32] = np.zeros(0, np.int32)
+
+    def show(self, step: int, steps: int, meal_steps: NDArray[np.int32]) -> None:
+        before = self._handle
+        self._step, self._steps = step, steps
+        if self._handle != before or meal_steps is not self._meal_steps:
+            self._meal_steps = meal_steps
+            self.refresh()
+
+    @property
+    def _columns_a_step(self) -> float:
+        return (self.size.width - 1) / max(1, self._steps)
+
+    @property
+    def _handle(self) -> int:
+        return round(self._step * self._columns_a_step)
+
+    def render_line(self, y: int) -> Strip:
+        width, handle = self.size.width, self._handle
+        if y == 0:
+            columns = np.rint(self._meal_steps * self._columns_a_step).astype(np.int64)
+            meals = np.bincount(columns, minlength=width)
+            heights = np.ceil(meals * (len(_BARS) - 1) / max(1, meals.max())).astype(np.int64)
+            bars = "".join(_BARS[height] for height in heights.tolist())
+            parts = {"eaten": bars[: handle + 1], "ahead": bars[handle + 1 :]}
+        else:
+            parts = {"walked": "━" * handle, "handle": "●", "ahead": "─" * (width - handle - 1)}
+        style = self.get_component_rich_style
+        return Strip(Segment(text, style(f"timeline--{part}")) for part, text in parts.items())
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._scrub(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._scrub(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _scrub(self, event: events.MouseEvent) -> None:
+        share = event.get_content_offset_capture(self).x / max(1, self.size.width - 1)
+        self.post_message(self.Scrubbed(round(clamp(share, 0, 1) * self._steps)))
