@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import metadata
 from threading import Event
 from typing import Any
 
@@ -83,9 +84,7 @@ class Cluster:
 
     def check_versions(self) -> None:
         """Dask itself only warns, though jobs between unlike versions may hang."""
-        import distributed
-
-        ours = {"distributed": distributed.__version__, "python": platform.python_version()}
+        ours = {"distributed": metadata.version("distributed"), "python": platform.python_version()}
         theirs = self._ask("versions")["packages"]
         for package, version in ours.items():
             if str(theirs.get(package)).split(".")[:2] != version.split(".")[:2]:

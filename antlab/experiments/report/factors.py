@@ -1,0 +1,47 @@
+"""The factors of a sweep: the varied settings that tell its cells apart."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from antlab.experiments.report.summary import Summary
+from antlab.experiments.results import VARIANT, Value, describe_values
+
+
+class Factor(NamedTuple):
+    name: str
+    levels: list[Value]  # numbers in rising order, names in the scenario's
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.name != "seed" and not any(isinstance(level, str) for level in self.levels)
+
+
+def find_factors(cells: list[Summary]) -> list[Factor]:
+    """A setting that only the variant decides is left to the variant to stand for."""
+    factors = []
+    for name in dict.fromkeys(name for cell in cells for name in cell.varied):
+        pairs = {(cell.varied.get(VARIANT), cell.varied.get(name)) for cell in cells}
+        variants = [variant for variant, value in pairs if value is not None]
+        values = dict.fromkeys(cell.varied.get(name) for cell in cells)
+        factor = Factor(name, [value for value in values if value is not None])
+        if len(variants) > (1 if name == VARIANT else len(set(variants))):
+            if factor.is_numeric:
+                factor.levels.sort()
+            factors.append(factor)
+    return factors
+
+
+def values_of(cell: Summary, factors: Iterable[Factor]) -> dict[str, Value]:
+    return {factor.name: cell.varied.get(factor.name) for factor in factors}
+
+
+def label(cell: Summary, factors: Iterable[Factor]) -> str:
+    return describe_values(values_of(cell, factors))
+
+
+def grouped(cells: Iterable[Summary], factors: list[Factor]) -> list[list[Summary]]:
+    """The cells that agree in these factors, together."""
+    groups: dict[tuple[Value, ...], list[Summary]] = {}
+    for cell in cells:
+        groups.setdefault(tuple(values_of(cell, factors).values()), []).append(cell)
+    return list(groups.values())
