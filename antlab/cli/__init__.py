@@ -9,9 +9,11 @@ import click
 
 from antlab import __version__
 from antlab.cli.catalogue import list_command, trail_command
+from antlab.cli.census import census_command
 from antlab.cli.evaluate import eval_command
-from antlab.cli.lab import lab_command, replay_command
+from antlab.cli.lab import lab_command
 from antlab.cli.output import note
+from antlab.cli.replay import replay_command
 from antlab.cli.report import report_command
 from antlab.cli.run import run_command
 from antlab.cli.sweep import sweep_command
@@ -50,6 +52,7 @@ class _Commands(click.Group):
         replay_command,
         sweep_command,
         report_command,
+        census_command,
         list_command,
         trail_command,
     ],

@@ -1,23 +1,50 @@
-"""antlab [SCENARIO] and antlab replay"""
+"""antlab [SCENARIO]"""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from antlab.cli.evaluate import program_arguments
-from antlab.cli.options import setting_options
+from antlab.cli.options import chosen_scenario, given_settings, named_code, setting_options
+from antlab.errors import InputError
+from antlab.settings import SETTINGS
+from antlab.user_code import UntrustedCodeError, UserCode
+
+if TYPE_CHECKING:
+    from antlab.tui.lab.opening import Source
 
 
 @click.command("lab")
 @click.argument("source", metavar="[SCENARIO]", required=False)
 @setting_options()
 def lab_command(source: str | None, **options: Any) -> None:
-    """Watch and tune a run. This is what `antlab` alone does."""
-    raise NotImplementedError
+    """Watch and tune a run. This is what `antlab` alone does.
+
+    In place of a scenario, a saved ant reopens as its whole run.
+    """
+    from antlab.tui.app import LabApp
+    from antlab.tui.terminal import run_app
+
+    given = given_settings(options)
+    opening, trusted = _checked(source, given), named_code(given)
+    for code in trusted:
+        code.load()
+    run_app(LabApp(opening, trusted))
 
 
-@click.command("replay")
-@program_arguments
-def replay_command(source: str, trail: str | None, steps: str | None) -> None:
-    """Watch an ant walk, step by step."""
-    raise NotImplementedError
+def _checked(source: str | None, given: dict[str, Any]) -> "Source":
+    """What the lab is to open. Anything wrong with it is refused here, before the screen clears."""
+    from antlab.tui.lab.opening import ScenarioSource, read_saved
+
+    if source and (saved := read_saved(source)):
+        for name, value in given.items():
+            if not isinstance(value, UserCode):
+                raise InputError(
+                    f"{source} reopens as it was saved, so --{SETTINGS[name].key} has no place. "
+                    "Change it in the lab."
+                )
+        return saved
+    scenario = chosen_scenario(source)
+    try:
+        return scenario.settings(**given)
+    except UntrustedCodeError:
+        return ScenarioSource(scenario, given)  # the lab asks

@@ -1,0 +1,101 @@
+"""The rates, scheme and series of the run, on any screen that lets the user change them."""
+
+import asyncio
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from antlab.errors import InputError
+from antlab.settings import SELECTIONS, SERIES, SETTINGS, percent
+from antlab.tui.dialogs import Ask, Pick
+from antlab.tui.lab.session import Session
+from antlab.tui.terminal import key
+from antlab.tui.widgets.slider import Control, Slider, Switcher
+from antlab.user_code import UserCode
+
+# Per node, anything past 15% is much the same, so the low rates get most of the track.
+_MUTATION_STOPS = [p / 100 for p in (*range(15), *range(15, 30, 5), *range(30, 101, 10))]
+_CROSSOVER_STOPS = [p / 100 for p in range(0, 101, 5)]
+
+CONTROL_BINDINGS: list[BindingType] = [
+    key("m", "nudge('mutation', 1)", "More mutation"),
+    key("M", "nudge('mutation', -1)", "Less mutation"),
+    key("c", "nudge('crossover', 1)", "More crossover"),
+    key("C", "nudge('crossover', -1)", "Less crossover"),
+    key("l", "nudge('selection', 1)", "Next selection scheme"),
+    key("L", "enter('selection')", "Pick a scheme, or your own"),
+    key("e", "nudge('series', 1)", "Next series, in a new run"),
+]
+
+
+class Controls(Vertical):
+    NAMES: ClassVar[tuple[str, ...]] = ("mutation", "crossover", "selection", "series")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        controls: list[Control] = [
+            Slider("Mutation", _MUTATION_STOPS, percent, id="mutation"),
+            Slider("Crossover", _CROSSOVER_STOPS, percent, id="crossover"),
+            Switcher("Selection", session.schemes, id="selection"),
+            Switcher("Series", list(SERIES), id="series"),
+        ]
+        self._controls = dict(zip(self.NAMES, controls, strict=True))
+
+    def compose(self) -> ComposeResult:
+        yield from self._controls.values()
+
+    def show(self) -> None:
+        if settings := self._session.current:
+            for name, control in self._controls.items():
+                control.disabled = not settings.applies(name)
+                control.show(getattr(settings, name))
+
+    def nudge(self, name: str, direction: int) -> None:
+        self.show()
+        if (control := self._controls[name]).value is not None:
+            self._session.change(**{name: control.neighbour(direction)})
+
+    def on_control_moved(self, event: Control.Moved) -> None:
+        event.stop()
+        self._session.change(**{event.name: event.value})
+
+    def on_control_entered(self, event: Control.Entered) -> None:
+        event.stop()
+        self.enter(event.name)
+
+    @work(exclusive=True)
+    async def enter(self, name: str) -> None:
+        setting, now, ask = SETTINGS[name], self._controls[name].value, self.app.push_screen_wait
+        if name == "series":
+            value = await ask(Pick("Series, for a new run", [(s, s) for s in SERIES], now))
+        elif name == "selection":
+            value = await self._pick_scheme(now)
+        else:
+            hint = f"{setting.help} Write it as in 0.05 or 5%."
+            value = await ask(Ask(name.capitalize(), setting.show(now), hint, setting.read))
+        if value is not None:
+            self._session.change(**{name: value})
+
+    async def _pick_scheme(self, now: object) -> object:
+        choices: list[tuple[str, object]] = [
+            (f"{s}: {SELECTIONS[s].description if isinstance(s, str) else 'your own'}", s)
+            for s in self._session.schemes
+        ]
+        choices.append(("Your own function…", UserCode))
+        scheme = await self.app.push_screen_wait(Pick("Selection", choices, now))
+        if scheme is not UserCode:
+            return scheme
+        hint = "As in my_file.py:my_function, for select(errors, count, rng). The file will be run."
+        read = SETTINGS["selection"].read
+        scheme = await self.app.push_screen_wait(Ask("Your own selection", "", hint, read))
+        try:
+            if isinstance(scheme, UserCode):
+                await asyncio.to_thread(scheme.load)  # its imports may take a while
+        except InputError as error:
+            self.notify(str(error), severity="error", timeout=10)
+            return None
+        return scheme

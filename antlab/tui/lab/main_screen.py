@@ -1,0 +1,216 @@
+"""The lab's first screen, and what its keys do."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.binding import BindingType
+from textual.screen import Screen
+
+from antlab.errors import InputError
+from antlab.program import Program
+from antlab.settings import SETTINGS, Setting
+from antlab.settings.kinds import Count
+from antlab.trail import Trail
+from antlab.tui.dialogs import Ask, Pick, save_as
+from antlab.tui.lab import wording
+from antlab.tui.lab.controls import CONTROL_BINDINGS
+from antlab.tui.lab.dashboard import Dashboard
+from antlab.tui.lab.live import LiveRun
+from antlab.tui.lab.opening import Opener
+from antlab.tui.lab.session import Session
+from antlab.tui.terminal import BaseApp, key
+from antlab.tui.widgets.slider import Control
+
+_WITHOUT_A_RUN = ("pause", "pace", "nudge", "enter", "open")
+
+
+class LabScreen(Dashboard):
+    HELP = """
+The grid shows the whole path of the best ant so far, and the ant walks it at its own pace. \
+A better ant takes over after a second.
+
+A change to a rate or the scheme acts from the next generation, and marks the charts with its \
+key: m, c or l (* for any other setting).
+
+Rewind with , or w or by dragging Generation. Left alone, the run repeats itself. Change \
+something and it forks; the old curves stay, dotted.
+"""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("space", "pause", "Pause, or go on", "Pause"),
+        key("full_stop", "step(1)", "Step a generation"),
+        key("comma", "step(-1)", "Step back a generation"),
+        key("w", "rewind", "Rewind to a generation"),
+        key("plus,equals_sign", "pace(1)", "Faster"),
+        key("minus", "pace(-1)", "Slower"),
+        key("r", "restart", "Start again, new seed"),
+        key("R", "restart(True)", "Start again, same seed"),
+        key("g", "go_on", "Go on past the end"),
+        *CONTROL_BINDINGS,
+        key("v", "replay", "Replay the best ant", "Replay"),
+        key("s", "save", "Save the best ant", "Save"),
+        key("S", "save_as", "Save the best ant as…"),
+        key("o", "odds", "Odds of these settings", "Odds"),
+        key("p", "population", "Population view", "Population"),
+        key("f", "open", "Open scenario, trail, ant"),
+        key("d", "charts", "Choose the charts' measures"),
+        key("t", "trails", "Scores on each trail"),
+        key("a", "settings", "Edit all the settings"),
+        key("D", "draw", "Draw a trail"),
+    ]
+
+    def __init__(self, app: BaseApp, session: Session) -> None:
+        super().__init__(session)
+        self._lab, self.opener = app, Opener(app, session, self.replay)
+
+    @property
+    def _run(self) -> LiveRun:
+        assert self.session.run
+        return self.session.run
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
+        if hasattr(Screen, f"action_{action}"):
+            return True
+        if not (run := self.session.run):
+            return super().check_action(action, parameters) if action in _WITHOUT_A_RUN else None
+        if action == "go_on":
+            return run.ended
+        return super().check_action(action, parameters)
+
+    def on_control_entered(self, event: Control.Entered) -> None:
+        if event.name == "generation" and self.session.run:
+            self.action_rewind()
+
+    def action_pause(self) -> None:
+        if self.session.run and self._run.ended:
+            self.notify("The run has ended. g goes on with it, and r starts again.")
+        else:
+            self.session.play(playing=not self.session.playback.playing)
+
+    def action_pace(self, direction: int) -> None:
+        self.pace.show(self.session.playback.pace)
+        self.session.play(pace=self.pace.neighbour(direction))
+
+    def action_go_on(self) -> None:
+        try:
+            self._run.go_on()
+        except InputError as error:
+            self._lab.refuse(error)
+
+    def action_restart(self, same_seed: bool = False) -> None:
+        settings = self.session.afresh
+        assert settings
+        self.session.playback.playing |= self._run.ended
+        self.session.start(settings if same_seed else settings.replace(seed=None))
+
+    def action_rewind(self) -> None:
+        run = self._run
+        last = run.furthest.generation
+        read = Setting("generation", 1, Count(1, last), "").read
+        question = Ask("Rewind", "", f"To which generation, from 1 to {last:,}?", read)
+        self.app.push_screen(question, lambda answer: run.seek(answer) if answer else None)
+
+    def action_save(self) -> None:
+        from antlab.saved import save
+
+        try:
+            path = save(self._run.snapshot, self._file_name, overwrite=False)
+        except InputError as error:
+            self._lab.refuse(InputError(f"{error} S saves somewhere else."))
+        else:
+            self._saved(path)
+
+    def action_save_as(self) -> None:
+        from antlab.saved import save
+
+        snapshot = self._run.snapshot
+
+        def write(path: Path) -> None:
+            save(snapshot, path)
+
+        save_as(self.app, "Save the best ant", self._file_name, write, self._saved)
+
+    @property
+    def _file_name(self) -> str:
+        return f"ant-{self._run.snapshot.seed}.json"
+
+    def _saved(self, path: Path) -> None:
+        self.notify(f"Saved the best ant and its run as {path}")
+
+    def action_replay(self) -> None:
+        snapshot = self._run.snapshot
+        trails = [trail for trail, _ in wording.all_trails(snapshot.settings)]
+        first = self.trail_number % len(trails)
+        self.replay([snapshot.program], trails[first:] + trails[:first])
+
+    def replay(self, programs: list[Program], trails: list[Trail]) -> None:
+        from antlab.tui.replay import ReplayScreen
+
+        self.app.push_screen(ReplayScreen(programs, trails))
+
+    def action_odds(self) -> None:
+        from antlab.tui.lab.odds_screen import OddsScreen
+
+        if not self.app.is_screen_installed("odds"):  # installed, so that its estimates last
+            self.app.install_screen(OddsScreen(self.session, self._run.snapshot.seed + 1), "odds")
+        self.app.push_screen("odds")
+
+    def action_population(self) -> None:
+        from antlab.tui.lab.population_screen import PopulationScreen
+
+        self.app.push_screen(PopulationScreen(self.session, self.replay))
+
+    def action_open(self) -> None:
+        self.session.spawn(self.opener.choose, "opening")
+
+    def action_charts(self) -> None:
+        from antlab.evolution import MEASURES
+
+        shown = self.session.measures
+        names = [name for name in MEASURES if name not in ("best", "mean")]
+        choices = [(f"{'✓' if n in shown else ' '} {MEASURES[n].label}", n) for n in names]
+
+        def toggle(name: str | None) -> None:
+            if name in shown:
+                self.charted = [other for other in shown if other != name]
+            elif name:
+                self.charted = [*(other for other in self.charted if other != name), name]
+
+        title = f"Add or remove a chart (room for {self.statistics.room})"
+        self.app.push_screen(Pick(title, choices), toggle)
+
+    def action_trails(self) -> None:
+        trails = wording.all_trails(self._run.snapshot.settings)
+        lines = [wording.score_line(*t, s) for t, s in zip(trails, self.scores, strict=False)]
+
+        def show(number: int | None) -> None:
+            self.trail_number = self.trail_number if number is None else number
+
+        choices = [(line, number) for number, line in enumerate(lines)]
+        self.app.push_screen(Pick("The best ant on each trail", choices, self.trail_number), show)
+
+    def action_settings(self) -> None:
+        from antlab.tui.editors.settings import SettingsScreen
+
+        before = self.session.current
+        assert before
+
+        def apply(after: Any) -> None:
+            values = {name: getattr(after or before, name) for name in SETTINGS}
+            changed = {name: v for name, v in values.items() if v != getattr(before, name)}
+            if changed and all(SETTINGS[name].live for name in changed):
+                self.session.change(**changed)
+            elif changed:
+                self.session.start(after)
+
+        self.app.push_screen(SettingsScreen(before), apply)
+
+    def action_draw(self) -> None:
+        from antlab.tui.editors.trail import TrailEditorScreen
+
+        def use(trail: Trail | None) -> None:
+            if trail:
+                self.session.spawn(partial(self.opener.open, trail, play=True), "opening")
+
+        trails = wording.all_trails(self._run.snapshot.settings)
+        self.app.push_screen(TrailEditorScreen(trails[self.trail_number % len(trails)][0]), use)

@@ -1,0 +1,150 @@
+"""The map of crossover against mutation."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.style import Style
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import clamp
+from textual.message import Message
+
+from antlab.experiments.odds import Odds
+from antlab.settings import Settings, percent
+from antlab.tui.terminal import key
+from antlab.tui.widgets.drawing import Drawing, Ink, Row
+
+Rates = tuple[float, float]  # crossover, mutation
+
+# The paper's grid. A rate per child, rather than per node, is of interest all the way up.
+_CROSSOVERS = (0.2, 0.45, 0.6, 0.85, 0.95, 1.0)
+_PER_NODE, _PER_CHILD = [p / 100 for p in range(12)], [p / 10 for p in range(11)]
+_MARGIN = 5
+_FEW_RUNS = 10
+_FULLEST_TINT = 0.6  # more would drown the figures
+
+
+def map_rates(settings: Settings) -> list[Rates]:
+    if not settings.applies("mutation"):
+        return []
+    mutations = _PER_NODE if settings.mutation_kind == "point" else _PER_CHILD
+    return [(crossover, mutation) for crossover in _CROSSOVERS for mutation in mutations]
+
+
+class OddsMap(Drawing, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("left", "move(0, -1)", "Map: left"),
+        key("right", "move(0, 1)", "Map: right"),
+        key("up", "move(-1, 0)", "Map: up"),
+        key("down", "move(1, 0)", "Map: down"),
+        key("enter", "choose", "Apply the cell's rates", "Apply"),
+    ]
+
+    @dataclass
+    class Chosen(Message):
+        rates: Rates
+
+    class Moved(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self.cells: Mapping[Rates, Odds] = {}
+        self.shows_effort = False
+        self._in_use: Rates | None = None
+        self._row, self._column = 2, 5
+
+    @property
+    def _mutations(self) -> list[float]:
+        return sorted({mutation for _, mutation in self.cells})
+
+    @property
+    def cursor(self) -> Rates | None:
+        mutations = self._mutations
+        if not mutations:
+            return None
+        return _CROSSOVERS[self._row], mutations[min(self._column, len(mutations) - 1)]
+
+    def show(self, cells: Mapping[Rates, Odds], in_use: Rates) -> None:
+        self.cells = cells
+        if in_use != self._in_use and in_use in cells:
+            self._row, self._column = _CROSSOVERS.index(in_use[0]), self._mutations.index(in_use[1])
+        self._in_use = in_use
+        self.redraw()
+
+    def action_move(self, down: int, right: int) -> None:
+        self._row = clamp(self._row + down, 0, len(_CROSSOVERS) - 1)
+        self._column = clamp(self._column + right, 0, max(0, len(self._mutations) - 1))
+        self.redraw()
+        self.post_message(self.Moved())
+
+    def action_choose(self) -> None:
+        if self.cursor:
+            self.post_message(self.Chosen(self.cursor))
+
+    def on_click(self, event: events.Click) -> None:
+        if self.cells and (offset := event.get_content_offset(self)) is not None:
+            width, height = self._cell_size
+            row, column = (offset.y - 1) // height, (offset.x - _MARGIN) // width
+            if 0 <= row < len(_CROSSOVERS) and 0 <= column < len(self._mutations):
+                self.action_move(row - self._row, column - self._column)
+                self.action_choose()
+
+    @property
+    def _cell_size(self) -> tuple[int, int]:
+        width = (self.size.width - _MARGIN) // len(self._mutations)
+        return max(4, width), max(1, (self.size.height - 1) // len(_CROSSOVERS))
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        if not self.cells:
+            return [[(" This algorithm has neither crossover nor mutation.", "muted")]]
+        (across, down), mutations, cursor = self._cell_size, self._mutations, self.cursor
+        heading = "".join(percent(mutation).center(across) for mutation in mutations)
+        rows: list[Row] = [[("c╲m".center(_MARGIN) + heading, "muted")]]
+        known = [odds for odds in self.cells.values() if odds.runs]
+        least = min((o.effort.value for o in known), default=0) if self.shows_effort else 0
+        for crossover in _CROSSOVERS:
+            lines: list[Row] = [[(" " * _MARGIN, "muted")] for _ in range(down)]
+            lines[(down - 1) // 2] = [(f"{percent(crossover):>4} ", "muted")]
+            for rates in ((crossover, mutation) for mutation in mutations):
+                odds = self.cells[rates]
+                texts, ink = self._figures(odds, across - 2)[:down], self._ink(odds, least)
+                if rates == self._in_use:
+                    texts[0] = "•" * (len(texts[0]) < across - 2) + texts[0]
+                above = (down - len(texts)) // 2
+                edges = ("[", "]") if rates == cursor else (" ", " ")
+                for y, line in enumerate(lines):
+                    text = texts[y - above] if 0 <= y - above < len(texts) else ""
+                    left, right = edges if y == above else (" ", " ")
+                    line.append((f"{left}{text}{right}".center(across), ink))
+            rows += lines
+        return rows
+
+    def _figures(self, odds: Odds, room: int) -> list[str]:
+        if not odds.runs:
+            return ["·"]
+        if self.shows_effort:
+            value, low, high = map(_thousands, odds.effort)
+        else:
+            value, low, high = (f"{share:.0%}" for share in odds.rate)
+        extras = [f"{low.rstrip('%k')}–{high}", f"{odds.runs} runs"]
+        return [value, *(extra for extra in extras if len(extra) <= room)]
+
+    def _ink(self, odds: Odds, least_effort: float) -> Ink:
+        if not odds.runs:
+            return "faint"
+        worth = odds.rate.value**2
+        if self.shows_effort:
+            worth = least_effort / odds.effort.value if odds.costs else 0
+        ground = self.tint("first", round(worth * 16) / 16 * _FULLEST_TINT)
+        return self.style_of("muted" if odds.runs < _FEW_RUNS else "plain") + Style(bgcolor=ground)
+
+
+def _thousands(effort: float) -> str:
+    if math.isinf(effort):
+        return "∞"
+    if effort >= 999_500:
+        return f"{effort / 1e6:.1f}M" if effort < 9_950_000 else f"{effort / 1e6:.0f}M"
+    return f"{effort / 1e3:.0f}k" if effort >= 9_950 else f"{effort / 1e3:.1f}k"

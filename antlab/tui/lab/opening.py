@@ -1,0 +1,192 @@
+"""Opens scenarios, saved ants, trails and programs in the lab."""
+
+import asyncio
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from antlab.errors import InputError, located
+from antlab.files import named_file, read_text
+from antlab.program import Program, parse_all
+from antlab.scenario import Scenario, built_in_scenarios, load_scenario
+from antlab.settings import Settings
+from antlab.trail import BUILT_IN, Trail, load_trail, resemblance
+from antlab.tui.dialogs import Ask, Confirm, Pick
+from antlab.tui.lab.session import Session
+from antlab.tui.terminal import BaseApp
+from antlab.user_code import UntrustedCodeError
+
+if TYPE_CHECKING:
+    from antlab.evolution import Evolution
+    from antlab.saved import SavedAnt
+
+Value = TypeVar("Value")
+
+_KINDS = {".json": "saved ant", ".toml": "scenario", ".trl": "trail", ".csv": "trail"}
+_KINDS |= {".txt": "file", ".stat": "program"}
+_MOST_FILES = 200
+
+
+@dataclass(frozen=True)
+class ScenarioSource:
+    scenario: Scenario
+    overrides: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SavedSource:
+    name: str
+    saved: "SavedAnt"
+
+
+Source = Settings | ScenarioSource | SavedSource | Trail | list[Program]
+
+
+def read_saved(name: str) -> SavedSource | None:
+    """The saved ant, if that is what the file holds."""
+    path = named_file(name)
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        return None
+    with located(path):
+        if path.suffix.lower() != ".json" and not read_text(path).lstrip().startswith("{"):
+            return None
+    from antlab.saved import load
+
+    return SavedSource(name, load(path))
+
+
+def read_file(name: str) -> Source:
+    """Whatever the file holds. A name that is no file is taken for a trail's or a recipe."""
+    path = named_file(name)
+    if saved := read_saved(name):
+        return saved
+    if path.suffix.lower() == ".toml" or name in built_in_scenarios():
+        return ScenarioSource(load_scenario(name))
+    if path.suffix and not name.startswith("generated:"):
+        with located(path):
+            text = read_text(path)
+            if re.search(r"progn|if.?food.?ahead", text, re.IGNORECASE):
+                return parse_all(text)
+    return load_trail(name)
+
+
+def _offers() -> Iterator[tuple[str, str, Callable[[], Source]]]:
+    """The kind and name of each thing at hand, and how to read it. Newer files come first."""
+    files = []
+    with suppress(OSError):
+        files = [f for f in os.scandir() if Path(f.name).suffix.lower() in _KINDS and f.is_file()]
+        files.sort(key=lambda file: (-file.stat().st_mtime, file.name))
+    for file in files[:_MOST_FILES]:
+        yield _KINDS[Path(file.name).suffix.lower()], file.name, _reading(read_file, file.path)
+    for scenario in map(load_scenario, built_in_scenarios()):
+        if not scenario.is_sweep:
+            label = f"{scenario.name}: {scenario.description}"
+            yield "scenario", label, _reading(ScenarioSource, scenario)
+    for name in BUILT_IN:
+        yield "trail", name, _reading(load_trail, name)
+
+
+def _reading(read: Callable[[Value], Source], what: Value) -> Callable[[], Source]:
+    return lambda: read(what)
+
+
+class Opener:
+    """Its coroutines wait on dialogs, so they run as workers."""
+
+    def __init__(
+        self, app: BaseApp, session: Session, replay: Callable[[list[Program], list[Trail]], None]
+    ) -> None:
+        self._app, self._session, self._replay = app, session, replay
+
+    async def choose(self) -> None:
+        offers = await asyncio.to_thread(lambda: list(_offers()))
+        labels = [f"{kind:<9}  {name}" for kind, name, _ in offers]
+        choices = [(label, number) for number, label in enumerate([*labels, "Another file…"])]
+        number = await self._app.push_screen_wait(Pick("Open", choices))
+        if number is None:
+            return
+        if number < len(offers):
+            read = offers[number][2]
+        else:
+            hint = "A scenario, saved ant, program or trail, or a recipe such as generated:7."
+            name = await self._app.push_screen_wait(Ask("Open a file", hint=hint, read=str.strip))
+            if not name:
+                return
+            read = _reading(read_file, name)
+        try:
+            source = await asyncio.to_thread(read)
+        except InputError as error:
+            self._app.refuse(error)
+        else:
+            await self.open(source, play=True)
+
+    async def open(self, source: Source, *, play: bool = False) -> None:
+        session = self._session
+        try:
+            match source:
+                case Settings():
+                    self._start(source, play)
+                case ScenarioSource(scenario, given):
+                    read = lambda: scenario.settings(session.trusted, **given)  # noqa: E731
+                    if settings := await self._with_leave(scenario.name, read):
+                        self._start(settings, play)
+                case SavedSource():
+                    await self._reopen(source)
+                case Trail():
+                    settings = session.afresh or Settings()
+                    self._start(settings.replace(trail=source, steps=None), play)
+                case _:
+                    self._replay(source, list((session.current or Settings()).trails))
+        except InputError as error:
+            self._app.refuse(error)
+        self._keep_a_run()
+
+    def _start(self, settings: Settings, play: bool) -> None:
+        for trail in (*settings.trails, *settings.test_trails):
+            if trail.name not in BUILT_IN and (message := resemblance(trail)):
+                self._app.notify(message, severity="warning", timeout=10)
+        self._session.playback.playing |= play
+        self._session.start(settings)
+
+    def _keep_a_run(self) -> None:
+        """The lab is never left empty."""
+        if not self._session.current:
+            self._session.playback.playing = False
+            self._session.start(Settings())
+
+    async def _reopen(self, source: SavedSource) -> None:
+        session, saved = self._session, source.saved
+
+        def build(stop: Event) -> "Evolution":
+            return saved.reopen(session.trusted, stop=stop)
+
+        def only_replay(error: InputError) -> None:
+            self._app.notify(f"{source.name}: {error}", severity="warning", timeout=15)
+            self._keep_a_run()
+            self._replay([saved.program], list(saved.trails))
+
+        if recipe := await self._with_leave(source.name, lambda: saved.recipe(session.trusted)):
+            session.play(playing=False)
+            session.replace_run(recipe[0], build, "Making the saved run again…", only_replay)
+        else:
+            only_replay(InputError("without its code, only the ant replays."))
+
+    async def _with_leave(self, name: str, read: Callable[[], Value]) -> Value | None:
+        """What `read` gives once the user has agreed to all the code named, or else None."""
+        while True:
+            try:
+                return read()
+            except UntrustedCodeError as error:
+                assert error.code
+                question = (
+                    f"{name} names code: the function {error.code.name} in {error.code.path}.\n\n"
+                    "That file can do whatever you can on this computer. Run it?"
+                )
+                if not await self._app.push_screen_wait(Confirm(question, "Run it", "Do not")):
+                    return None
+                self._session.trusted.append(error.code)

@@ -1,0 +1,148 @@
+"""What the lab's screens share: the run on show, and how it gives way to another."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import partial
+from threading import Event
+from typing import TYPE_CHECKING, Any
+
+from textual.worker import Worker
+
+from antlab.errors import InputError
+from antlab.settings import SELECTIONS, SETTINGS, Settings
+from antlab.tui.lab.live import LiveRun, Playback
+from antlab.tui.terminal import BaseApp
+from antlab.user_code import UserCode
+
+if TYPE_CHECKING:
+    from antlab.evolution import Evolution
+
+Builder = Callable[[Event], "Evolution"]
+
+
+class Session:
+    """A new run is built in a thread. Until it stands the old one stays, and so if it fails."""
+
+    def __init__(self, app: BaseApp, playback: Playback, changed: Callable[[], None]) -> None:
+        self.playback = playback
+        self.run: LiveRun | None = None
+        self.measures = ["size", "error_diversity"]
+        self.trusted: list[UserCode] = []
+        self.schemes: list[str | UserCode] = list(SELECTIONS)
+        self._app, self._changed = app, changed
+        self._coming: Settings | None = None
+        self._engine_note, self._task_note = "Loading the engine…", ""
+        self._engine_ready = asyncio.Event()
+
+    @property
+    def waiting_for(self) -> str:
+        """What keeps the lab waiting, or nothing."""
+        return self._engine_note or self._task_note
+
+    @property
+    def current(self) -> Settings | None:
+        """The settings that the controls show."""
+        return self._coming or (self.run.current if self.run else None)
+
+    @property
+    def afresh(self) -> Settings | None:
+        """The settings for a new run like the one on show."""
+        return self._coming or (self.run.afresh if self.run else None)
+
+    def spawn(self, task: Callable[[], Coroutine[None, None, None]], group: str) -> Worker[None]:
+        """Run `task` until it ends, the lab quits, or another of its group takes over."""
+        return self._app.run_worker(task, group=group, exclusive=True)
+
+    async def load_engine(self) -> None:
+        if await asyncio.to_thread(_must_compile):
+            self._engine_note = "Compiling the engine. This happens only once…"
+            self._changed()
+            await asyncio.to_thread(_compile)
+        self._engine_note = ""
+        self._engine_ready.set()
+
+    async def engine_loaded(self) -> None:
+        await self._engine_ready.wait()
+
+    def start(self, settings: Settings) -> None:
+        def build(_stop: Event) -> "Evolution":
+            from antlab.evolution import Evolution
+
+            return Evolution(settings, measures=self._recorded)
+
+        self.replace_run(settings, build, "Starting…", self._app.refuse)
+
+    def replace_run(
+        self, settings: Settings, build: Builder, note: str, failed: Callable[[InputError], None]
+    ) -> None:
+        self._coming, self._task_note = settings, note
+        self.spawn(partial(self._build, build, failed), "build")
+        self._changed()
+
+    def change(self, **values: Any) -> None:
+        """Tune the run if all of these can be tuned, and otherwise start a new one with them."""
+        try:
+            if self.run and not self._coming and all(SETTINGS[name].live for name in values):
+                self.run.tune(**values)
+                self._adopt(self.run.current)
+            elif settings := self.afresh:
+                self.start(settings.replace(**values))
+        except InputError as error:
+            self._app.refuse(error)
+        self._changed()
+
+    def play(self, **wishes: Any) -> None:
+        """Change fields of the playback."""
+        vars(self.playback).update(wishes)
+        self.run.wake() if self.run else self._changed()
+
+    def chart(self, measures: list[str]) -> None:
+        self.measures = measures
+        if self.run:
+            self.run.record(self._recorded)
+
+    @property
+    def _recorded(self) -> list[str]:
+        return [name for name in self.measures if name != "size"]  # every run keeps that
+
+    def _adopt(self, settings: Settings) -> None:
+        """Code that has got into a run was agreed to, and stays in the switcher."""
+        for code in (settings.selection, settings.mutation_kind):
+            if isinstance(code, UserCode) and code not in self.trusted:
+                self.trusted.append(code)
+        if isinstance(settings.selection, UserCode) and settings.selection not in self.schemes:
+            self.schemes.append(settings.selection)
+
+    async def _build(self, build: Builder, failed: Callable[[InputError], None]) -> None:
+        stop = Event()
+        try:
+            await self.engine_loaded()
+            evolution = await asyncio.to_thread(build, stop)
+            ahead = 0 if evolution.generation else 1
+            snapshot = await asyncio.to_thread(evolution.advance, ahead, stop=stop)
+        except (InputError, MemoryError) as error:
+            self._coming, self._task_note = None, ""
+            too_large = InputError("out of memory. Try a smaller population or max-size.")
+            failed(error if isinstance(error, InputError) else too_large)
+        else:
+            self._coming, self._task_note = None, ""
+            self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self._app.refuse)
+            self.run.record(self._recorded)
+            self._adopt(evolution.settings)
+            self._adopt(evolution.current)
+            self.spawn(self.run.drive, "run")
+        finally:
+            stop.set()
+        self._changed()
+
+
+def _must_compile() -> bool:
+    from antlab.evolution import must_compile
+
+    return must_compile()
+
+
+def _compile() -> None:
+    from antlab.evolution import Evolution, trace
+
+    trace(Evolution(Settings(population=2, seed=0)).advance().program)

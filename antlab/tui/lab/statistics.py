@@ -1,0 +1,115 @@
+"""The population panel: a timeline, and a chart for the food and for each chosen measure."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Grid, Vertical
+
+from antlab.tui.dialogs import plain
+from antlab.tui.lab.live import LiveRun
+from antlab.tui.widgets.chart import Chart, Curve, Plot, round_up
+from antlab.tui.widgets.drawing import Row
+from antlab.tui.widgets.slider import Slider
+
+if TYPE_CHECKING:
+    from antlab.engine.machine import Floats
+
+_MOST_MEASURES = 8
+_LEAST_SPAN = 400  # generations across a chart, if the run may last that long
+_MARKS = {"mutation": "m", "crossover": "c", "selection": "l"}  # the keys that change them
+
+
+class Statistics(Vertical):
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self.border_title = "Population"
+        self.timeline = Slider("Generation", range(1, 2), str, id="generation")
+        self._food = Chart("Food remaining", id="food")
+        self._charts = [Chart() for _ in range(_MOST_MEASURES)]
+        self._grid = Grid(self._food, *self._charts)
+        self._arranged: tuple[int, int] | None = None
+        self._subtitle = ""
+
+    def compose(self) -> ComposeResult:
+        yield self.timeline
+        yield self._grid
+
+    @property
+    def room(self) -> int:
+        """For how many measures beside the food."""
+        return min(_MOST_MEASURES, 2 * max(1, (self.size.height - 1) // 5 - 1))
+
+    def show(self, run: LiveRun | None, measures: list[str]) -> None:
+        self._arrange(len(measures))
+        if not run:
+            return
+        snapshot, span = run.snapshot, _span(run)
+        last = max(run.current.last_generation, run.furthest.generation)
+        timeline = self.timeline
+        timeline.stops, timeline.reach = range(1, span + 1), run.furthest.generation
+        timeline.describe = lambda generation: f"{generation:,}/{last:,}"
+        timeline.value_width = len(timeline.describe(last))
+        timeline.show(run.generation)
+        subtitle = f"{snapshot.settings.population:,} ants · seed {snapshot.seed}"
+        if subtitle != self._subtitle:
+            self._subtitle, self.border_subtitle = subtitle, plain(subtitle)
+
+        marks = {c.generation - 1: _MARKS.get(c.setting, "*") for c in snapshot.changes}
+        frame = Plot((), span=span, ends=("1", f"{span:,}"), marks=marks)
+        self._food.show(_food_plot(run, frame))
+        for chart, measure in zip(self._charts, measures, strict=False):
+            chart.show(_measure_plot(run, measure, frame))
+
+    def _arrange(self, count: int) -> None:
+        """One above another where each gets eight rows, and otherwise in pairs."""
+        columns = 1 if self.size.height >= 8 * (count + 1) or count < 2 else 2
+        if (count, columns) == self._arranged:
+            return
+        self._arranged = count, columns
+        self._grid.styles.grid_size_columns = self._food.styles.column_span = columns
+        self._grid.set_class(self.size.height > 30, "airy")
+        for number, chart in enumerate(self._charts, 1):
+            chart.display = number <= count
+            chart.styles.column_span = columns if number == count and count % 2 else 1
+
+
+def _span(run: LiveRun) -> int:
+    longest = max([run.furthest.generation, *map(len, run.old_histories("best"))])
+    return max(longest, min(run.current.last_generation, int(round_up(max(_LEAST_SPAN, longest)))))
+
+
+def _old_curves(run: LiveRun, measure: str) -> list[Curve]:
+    return [Curve(values, "muted", dotted=True) for values in run.old_histories(measure)]
+
+
+def _food_plot(run: LiveRun, frame: Plot) -> Plot:
+    best, mean = run.history("best"), run.history("mean")
+    legend: Row = [(" ● best ", "first"), (f"{best[-1]:,.0f}", "strong")]
+    legend += [("  ◆ mean ", "second"), (f"{mean[-1]:,.1f}", "strong")]
+    old = _old_curves(run, "mean") + _old_curves(run, "best")
+    legend += [("  ⠒⠒ before", "muted")] * bool(old)
+    curves = [*old, Curve(mean, "second", "◆"), Curve(best, "first", "●")]
+    top = run.snapshot.settings.cases or 1
+    titles = "Food remaining", "Food left", "Food"
+    return replace(frame, titles=titles, legend=legend, curves=curves, top=top)
+
+
+def _measure_plot(run: LiveRun, name: str, frame: Plot) -> Plot:
+    from antlab.evolution import MEASURES
+    from antlab.evolution.population import CLUSTER_SAMPLE
+
+    measure, values = MEASURES[name], run.history(name)
+    titles = [measure.label, name.replace("_", " ").capitalize()]
+    if name == "cluster_count" and run.snapshot.settings.population > CLUSTER_SAMPLE:
+        titles = [f"Clusters in a sample of {CLUSTER_SAMPLE:,}", "Sample's clusters"]
+    curves = [*_old_curves(run, name), Curve(values, "second")]
+    legend: Row = [(_latest(values, name, measure.is_share), "strong")]
+    return replace(frame, titles=titles, legend=legend, curves=curves, is_share=measure.is_share)
+
+
+def _latest(values: "Floats", name: str, is_share: bool) -> str:
+    if math.isnan(value := values[-1]):
+        return "–"
+    return format(value, ".0%" if is_share else ",.0f" if name == "cluster_count" else ",.1f")

@@ -1,0 +1,52 @@
+"""A screen that shows the session's run."""
+
+from typing import Any
+
+from textual.screen import Screen
+
+from antlab.tui.lab.controls import Controls
+from antlab.tui.lab.session import Session
+
+
+class RunView(Screen[None]):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._paint_is_due = False
+
+    def paint(self) -> None:
+        """Bring the widgets up to date with the session."""
+        raise NotImplementedError
+
+    def paint_soon(self) -> None:
+        """However many snapshots arrive before it, there is one painting."""
+        if not self._paint_is_due:
+            self._paint_is_due = True
+            self.call_later(self._paint)
+
+    def _paint(self) -> None:
+        self._paint_is_due = False
+        if self.is_running and self.app.is_running:
+            self.paint()
+
+    def on_screen_resume(self) -> None:
+        self.paint_soon()
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
+        if action in ("nudge", "enter"):
+            return bool((settings := self.session.current) and settings.applies(parameters[0]))
+        return True
+
+    def action_nudge(self, name: str, direction: int) -> None:
+        self.query_one(Controls).nudge(name, direction)
+
+    def action_enter(self, name: str) -> None:
+        self.query_one(Controls).enter(name)
+
+    def action_step(self, generations: int) -> None:
+        if (run := self.session.run) and not (run.ended and generations > 0):
+            run.seek(run.generation + generations)
+
+    def action_back(self) -> None:
+        if self.app.screen is self:
+            self.app.pop_screen()

@@ -1,0 +1,129 @@
+"""A widget that is a few rows of inked text, of which only those that change are sent."""
+
+from typing import ClassVar
+
+from rich.cells import cell_len, set_cell_size
+from rich.color import Color, blend_rgb
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+Ink = str | Style
+Row = list[tuple[str, Ink]]
+
+_INKS = (
+    "plain",
+    "strong",
+    "muted",
+    "faint",
+    "frame",
+    "first",
+    "second",
+    "third",
+    "mark",
+    "lit",
+    "key",
+)
+
+
+class Drawing(Widget):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{ink}" for ink in _INKS}
+    DEFAULT_CSS = """
+    Drawing {
+        width: 1fr;
+        height: 1fr;
+        & > .ink--plain { color: $foreground; }
+        & > .ink--strong { color: $foreground; text-style: bold; }
+        & > .ink--muted { color: $foreground 62%; }
+        & > .ink--faint { color: $foreground 30%; }
+        & > .ink--frame { color: $foreground 25%; }
+        & > .ink--first { color: $text-success; }
+        & > .ink--second { color: $text-primary; }
+        & > .ink--third { color: $text-error; }
+        & > .ink--mark { color: $text-warning; }
+        & > .ink--key { color: $footer-key-foreground; text-style: bold; }
+        & > .ink--lit { color: $text-primary; text-style: bold reverse; }
+    }
+    """
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.rows: list[Row] = []
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        width, height = self.size
+        if not width or not height:
+            return
+        before, self.rows = self.rows, self.draw(width, height)
+        changed = [y for y in range(height) if before[y : y + 1] != self.rows[y : y + 1]]
+        if changed:
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def style_of(self, ink: Ink) -> Style:
+        return self.get_component_rich_style(f"ink--{ink}") if isinstance(ink, str) else ink
+
+    def tint(self, ink: str, strength: float) -> Color:
+        """A colour between the background and the ink's own."""
+        style = self.style_of(ink)
+        ground = (style.bgcolor or Color.default()).get_truecolor(foreground=False)
+        full = (style.color or Color.default()).get_truecolor()
+        return Color.from_triplet(blend_rgb(ground, full, strength))
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        if self.rows:
+            self.call_later(self.redraw)  # rows may hold tints of the old theme
+
+    def render_line(self, y: int) -> Strip:
+        row = self.rows[y] if y < len(self.rows) else []
+        strip = Strip([Segment(text, self.style_of(ink)) for text, ink in row if text])
+        return strip.adjust_cell_length(self.size.width, self.style_of("plain"))
+
+
+class Lines(Drawing):
+    """Rows that are handed to it. Unlike updating a `Static`, this lays nothing out again."""
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._given: list[Row] = []
+
+    def show(self, *rows: Row) -> None:
+        self._given = list(rows)
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        return self._given
+
+
+class Caption(Lines):
+    """A panel's bottom edge. A border's subtitle would repaint the whole panel at each change."""
+
+    DEFAULT_CSS = "Caption { height: 1; }"
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        """The first of the given rows that fits."""
+        row = next((row for row in self._given if row_width(row) <= width - 4), [])
+        row = [(" ", "plain"), *row, (" ", "plain")] if row else []
+        spare = width - 2 - row_width(row)
+        return [[("╰" + "─" * (spare > 0), "frame"), *row, ("─" * (spare - 1) + "╯", "frame")]]
+
+
+def row_width(row: Row) -> int:
+    return sum(cell_len(text) for text, _ in row)
+
+
+def fitted(text: str, width: int) -> str:
+    """`text` in exactly `width` cells, with an ellipsis where it was cut."""
+    if width < 1:
+        return ""
+    cut = cell_len(text) > width
+    return set_cell_size(text, width - 1) + "…" if cut else set_cell_size(text, width)
