@@ -1,6 +1,7 @@
 """The command line. Each command loads the engine only when it runs, which keeps --help quick."""
 
 import contextlib
+import io
 import os
 import sys
 from typing import NoReturn
@@ -71,6 +72,8 @@ def antlab() -> None:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that it cannot encode
     try:
         with antlab.make_context("antlab", sys.argv[1:]) as context:
             antlab.invoke(context)

@@ -15,10 +15,12 @@ from antlab.trail import Trail, load_trail
 if TYPE_CHECKING:
     from antlab.saved import Programs
 
+steps_option = click.option("--steps", metavar="N", help=SETTINGS["steps"].help)
+
 
 def program_arguments(command: Command) -> Command:
     decorators: list[Callable[[Command], Command]] = [
-        click.option("--steps", metavar="N", help=SETTINGS["steps"].help),
+        steps_option,
         click.option("--trail", metavar="TRAIL", help="Unset: a saved ant's own, or santa-fe."),
         click.argument("source", metavar="PROGRAM"),
     ]
