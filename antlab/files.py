@@ -11,6 +11,11 @@ from pathlib import Path
 from antlab import limits
 from antlab.errors import InputError
 
+# In a quoted string, the start of a name like `\trail.txt` has become a control character.
+_WINDOWS_SEPARATORS = str.maketrans(
+    {"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"}
+)
+
 
 def read_text(path: Path) -> str:
     """The file's text, with `\\n` ending each line."""
@@ -28,7 +33,7 @@ def read_text(path: Path) -> str:
 def named_file(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     """The path that a user means by `name`, written in a file that lies in `folder`."""
     path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser fails with no home)
-    return path if os.path.lexists(path) else Path(str(path).replace("\\", "/"))
+    return path if os.path.lexists(path) else Path(str(path).translate(_WINDOWS_SEPARATORS))
 
 
 @contextmanager

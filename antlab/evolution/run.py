@@ -4,7 +4,7 @@ import math
 import secrets
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, Iterable
 from functools import cache
 from threading import Event, RLock
 from typing import Any
@@ -145,7 +145,7 @@ class Evolution:
 
     async def stream(
         self, every: int | None = 1, *, seconds: float | None = None
-    ) -> AsyncIterator[Snapshot]:
+    ) -> AsyncGenerator[Snapshot]:
         """Snapshots as from `advance`, until the run ends. The run waits for its reader."""
         import asyncio
 

@@ -13,7 +13,7 @@ from antlab.program.opcodes import ARITY, CHOOSER, NAMES, NEUT_PROGN
 from antlab.program.tree import Program
 
 # Commas and quotes only separate, so a spreadsheet's column of programs reads as it is.
-_TOKEN = re.compile(r"""[;#][^\n]*|[()]|[^\s(),;#"']+""")
+_TOKEN = re.compile(r"""[;#][^\n]*|[()]|[^\s(),;#"']+(?:\(\))?""")
 _ANY_PROGN = -1  # Lisp's progn, which becomes progn2, 3 or 4 by its arguments
 _SPELLINGS = {name.replace("-", ""): gene for gene, name in enumerate(NAMES)} | {
     "prog2": opcodes.PROGN2,
@@ -50,7 +50,7 @@ def parse_all(text: str) -> list[Program]:
 
 @lru_cache(maxsize=256)
 def _gene(word: str) -> int | None:
-    word = word.lower()
+    word = word.lower().removesuffix("()")
     return _DEAP_TURNS.get(word, _SPELLINGS.get(word.replace("-", "").replace("_", "")))
 
 

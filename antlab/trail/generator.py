@@ -8,6 +8,7 @@ from antlab.errors import InputError
 from antlab.trail.grid import HEADINGS, Cell, Trail, check_grid
 
 _CELLS_PER_TRAIL_CELL = 1024 / 144  # as on Santa Fe
+_ATTEMPTS = 12
 
 
 def generate_trail(
@@ -22,11 +23,19 @@ def generate_trail(
     if length < 1 or gaps < 0 or not 0 <= turns <= 1:
         raise InputError("a generated trail needs length ≥ 1, gaps ≥ 0 and turns from 0 to 1.")
     limits.check("the trail's length", length, limits.PELLETS)
-    side = max(12, round(math.sqrt(length * _CELLS_PER_TRAIL_CELL))) if size is None else size
+    # A long walk cuts off more of the grid, so it needs more room for each of its cells.
+    cells = length * _CELLS_PER_TRAIL_CELL * max(1, length / 144) ** 0.14
+    side = max(12, round(math.sqrt(cells))) if size is None else size
     check_grid(side, side)
     # Only random() is promised to stay the same across Python versions.
     rng = random.Random(seed)
-    path = _path(rng, side, length, turns)
+    for _ in range(_ATTEMPTS):
+        if len(path := _path(rng, side, length, turns)) > length:
+            break
+        if size is None:
+            side = min(side + side // 16 + 1, limits.GRID_SIDE)
+    else:
+        raise InputError(f"a trail of length {length:,} does not fit a grid of size {side}.")
 
     food, corners, gap = [], 0, 0
     for index in range(1, length + 1):
@@ -46,39 +55,39 @@ def generate_trail(
 
 
 def _path(rng: random.Random, side: int, length: int, turns: float) -> list[Cell]:
-    """A walk along streets two or three cells apart, so that no two stretches touch."""
-    for _ in range(20 if length * 3 <= side * side else 0):
-        columns, rows = _streets(rng, side), _streets(rng, side)
-        if len(columns) < 2:
-            break
-        # Depth first: a dead end is backed out of and never entered again.
-        route, visited = [(0, 0), (1, 0)], {(0, 0), (1, 0)}
-        path = [(x, 0) for x in range(columns[1] + 1)]
-        while len(route) > 1 and len(path) <= length:
-            (before_i, before_j), (i, j) = route[-2:]
-            straight = (2 * i - before_i, 2 * j - before_j)
-            free = [
-                (i + di, j + dj)
-                for di, dj in HEADINGS.values()
-                if 0 <= i + di < len(columns)
-                and 0 <= j + dj < len(rows)
-                and (i + di, j + dj) not in visited
-            ]
-            if not free:
-                route.pop()
-                while path[-1] != (columns[before_i], rows[before_j]):
-                    path.pop()
-                continue
-            sideways = [corner for corner in free if corner != straight]
-            turning = sideways and (straight not in free or rng.random() < turns)
-            to_i, to_j = sideways[int(rng.random() * len(sideways))] if turning else straight
-            route.append((to_i, to_j))
-            visited.add((to_i, to_j))
-            while path[-1] != (columns[to_i], rows[to_j]):
-                path.append((path[-1][0] + to_i - i, path[-1][1] + to_j - j))
-        if len(path) > length:
-            return path
-    raise InputError(f"a trail of length {length:,} does not fit a grid of size {side}.")
+    """A walk along streets two or three cells apart, so that no two stretches touch.
+
+    It comes back short if it finds no room.
+    """
+    columns, rows = _streets(rng, side), _streets(rng, side)
+    if len(columns) < 2 or 2 * length > side * side:
+        return []
+    # Depth first: a dead end is backed out of and never entered again.
+    route, visited = [(0, 0), (1, 0)], {(0, 0), (1, 0)}
+    path = [(x, 0) for x in range(columns[1] + 1)]
+    while len(route) > 1 and len(path) <= length:
+        (before_i, before_j), (i, j) = route[-2:]
+        straight = (2 * i - before_i, 2 * j - before_j)
+        free = [
+            (i + di, j + dj)
+            for di, dj in HEADINGS.values()
+            if 0 <= i + di < len(columns)
+            and 0 <= j + dj < len(rows)
+            and (i + di, j + dj) not in visited
+        ]
+        if not free:
+            route.pop()
+            while path[-1] != (columns[before_i], rows[before_j]):
+                path.pop()
+            continue
+        sideways = [corner for corner in free if corner != straight]
+        turning = sideways and (straight not in free or rng.random() < turns)
+        to_i, to_j = sideways[int(rng.random() * len(sideways))] if turning else straight
+        route.append((to_i, to_j))
+        visited.add((to_i, to_j))
+        while path[-1] != (columns[to_i], rows[to_j]):
+            path.append((path[-1][0] + to_i - i, path[-1][1] + to_j - j))
+    return path
 
 
 def _streets(rng: random.Random, side: int) -> list[int]:

@@ -16,7 +16,7 @@ _DELIMITERS = ",;\t"
 _PADDING = _DELIMITERS + ' "'
 _NOT_GRID = re.compile(f"[^{re.escape(_SYMBOLS + _PADDING)}]")
 _SIZE = re.compile(r"(?![01]\D+[01]$)(\d{1,9})(?:\s*[x×,;]\s*|\s+)(\d{1,9})", re.IGNORECASE)
-_PROPERTY = re.compile(r"[#;/\s]*([a-z]+)([\s:=,;]+)(.*)")
+_PROPERTY = re.compile(r"([a-z]+)([\s:=,;]+)(.*)")
 _COORDINATE = re.compile(r"[(\[]?\d+\s*[:,; \t]\s*\d+[)\]]?")
 _PROPERTIES = ("steps", "heading", "start")
 
@@ -120,7 +120,7 @@ def _property(text: str) -> tuple[str, object] | None:
     key, separator, value = match.groups()
     assigned = bool(set(separator) & set(":="))
     if key not in _PROPERTIES:
-        if assigned and (nearest := get_close_matches(key, _PROPERTIES, n=1)):
+        if assigned and (nearest := get_close_matches(key, _PROPERTIES, n=1, cutoff=0.8)):
             raise InputError(f"unknown property {quoted(key)}. Did you mean {nearest[0]}?")
         return None
     value = re.sub(r"\s+(#|//).*", "", value)
@@ -130,6 +130,8 @@ def _property(text: str) -> tuple[str, object] | None:
         return key, (int(cell[1]), int(cell[2]))
     if key == "heading" and value.isalpha():
         return key, value
+    if not assigned and " " in value:
+        return None  # a sentence
     example = {"steps": "600", "heading": "east", "start": "0, 0"}[key]
     raise InputError(f"cannot read {quoted(value)}. Write it as in '{key}: {example}'.")
 
@@ -163,6 +165,9 @@ def _cells(rows: list[_Row], size: Cell | None) -> tuple[list[_Row], bool]:
     rows = _trimmed(rows)
     if tabbed := [row.line for row in rows if "\t" in row.cells]:
         raise InputError(f"line {tabbed[0]}: a tab among spaces has no width. Use spaces alone.")
+    drawn = next((index for index, row in enumerate(rows) if row.cells), 0)
+    if not size and set(rows[drawn].cells) & set(_START):
+        rows = rows[drawn:]
     if not size and not rows[0].cells:
         raise InputError(
             f"line {rows[0].line}: this blank line may or may not be an empty row. "

@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import pytest
+
+import antlab
+from tests.conftest import KOZA, json_lines, refusal
+
+
+def test_run_prints_the_promised_fields(cli):
+    options = "--generations", 12, "--population", 40, "--no-stop-on-solution"
+    [line] = json_lines(cli("run", "koza", "--seed", 4, *options, "--json", "--history"))
+    history = line.pop("history")
+    assert list(line) == [
+        *("seed", "solved", "remaining", "program", "generations", "individuals"),
+        *("evaluations", "mean_size", "seconds"),
+    ]
+    assert (line["seed"], line["generations"], line["individuals"]) == (4, 12, 480)
+    assert line["remaining"] == min(history["best"]) == antlab.score(line["program"]).remaining
+    assert {name: len(values) for name, values in history.items()} == dict.fromkeys(
+        ["best", "mean", "size", "error_diversity", "behavioural_diversity"], 12
+    )
+
+
+def test_many_runs_end_with_the_success_rate_and_effort(cli):
+    solved = sum(antlab.run(seed=seed).solved for seed in range(20))
+    output = cli("run", "--runs", 20, "--seed", 0).stdout
+    assert f"Solved {solved} of 20: {solved * 5}.0% (" in output
+    assert "Effort in individuals: " in output
+
+
+def test_a_drawn_seed_is_shown_and_gives_the_run_again(cli):
+    process = cli("run", "--json", "--generations", 5)
+    [line] = json_lines(process)
+    assert f"seed {line['seed']}" in process.stderr
+    assert antlab.run(seed=line["seed"], generations=5).mean_size == line["mean_size"]
+
+
+def test_a_saved_ant_brings_its_own_trail_and_steps(cli, tmp_path):
+    (tmp_path / "t.txt").write_text("steps: 9\nS#.#\n...#\n#.##")
+    [run] = json_lines(cli("run", "--trail", "t.txt", "--save", "a.json", "--seed", 1, "--json"))
+    (tmp_path / "t.txt").unlink()
+    [line] = json_lines(cli("eval", "a.json", "--json"))
+    assert (line["program"], line["remaining"]) == (run["program"], run["remaining"])
+    assert line["eaten"] + line["remaining"] == 6
+    assert line["steps"] <= 9
+
+
+def test_trails_not_trained_on_are_scored(cli):
+    options = "--trail", "santa-fe", "--trail", "generated:1", "--test-trail", "john-muir"
+    [line] = json_lines(cli("run", *options, "--seed", 1, "--generations", 9, "--json"))
+    score = antlab.score(line["program"], "john-muir")
+    assert line["tests"] == [{"trail": "john-muir", **score._asdict()}]
+
+
+def test_eval_scores_each_program_of_a_file_in_order(cli, tmp_path):
+    (tmp_path / "ants.txt").write_text(f"{KOZA}\n\nmove\n")
+    assert json_lines(cli("EVAL", "ants.txt", "--Trail", "Santa_Fe", "--json")) == [
+        {"program": KOZA, "eaten": 89, "remaining": 0, "steps": 545, "size": 18, "depth": 6},
+        {"program": "move", "eaten": 3, "remaining": 86, "steps": 600, "size": 1, "depth": 1},
+    ]
+
+
+def test_a_near_copy_of_a_classic_trail_gets_a_note(cli, tmp_path):
+    (tmp_path / "mine.txt").write_text(cli("trail", "santa-fe").stdout.replace("S###", "S##."))
+    process = cli("eval", "move", "--trail", "mine.txt", "--json")
+    assert "mine.txt differs from santa-fe in 1 pellet." in process.stderr
+    assert json_lines(process)[0]["eaten"] == 2
+
+
+def test_list_names_scenarios_trails_and_schemes(cli):
+    words = cli("list").stdout.split()
+    assert {"koza", "paper", "santa-fe", "los-altos", "john-muir", "lexicase", "ifs"} <= set(words)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "--mutation", "5"], 'Write 0.05 or "5%"'),
+        (["run", "--mutaton", "5%"], "--mutation"),
+        (["run", "--runs", "0"], "--runs"),
+        (["run", "kosa"], "Did you mean koza?"),
+        (["run", "paper"], "antlab sweep"),
+        (["run", "--measure", "clusters"], "Did you mean cluster_count?"),
+        (["run", "--save", "no/folder/a.json"], "cannot be written"),
+        (["run", "--save", "."], "it is a folder"),
+        (["run", "--trail", "."], "cannot be read"),
+        (["run", "--trail", "x" * 5000], "no such trail"),
+        (["run", "--trail", "\x1b[31m.txt"], "\\x1b[31m.txt"),
+        (["eval", "missing.json"], "missing.json: there is no such file"),
+        (["eval", "(progn2 move)"], "takes 2 arguments"),
+        (["eval", "move", "--steps", "-1"], "out of range"),
+        (["eval"], "PROGRAM"),
+        (["rnu"], "Did you mean run?"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_code_2(cli, arguments, message):
+    process = cli(*arguments)
+    assert message in refusal(process)
+    assert (process.stdout, process.stderr.count("\n")) == ("", 1)
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "antlab", "run", "--help"]
+    process = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"numpy", "numba", "textual", "scipy", "matplotlib", "dask"}

@@ -1,0 +1,99 @@
+import contextlib
+import json
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import antlab
+from antlab import Change, Evolution, InputError, Settings
+from antlab.engine import ENGINE_VERSION
+from antlab.saved import DifferentRunError, load_programs, parse_saved
+from tests.conftest import ROOT
+from tests.naive import Ant
+from tests.strategies import trails
+
+FIXTURE = ROOT / "tests/fixtures/ant-v1.json"
+
+
+def edited(**changes):
+    return json.dumps(json.loads(FIXTURE.read_text()) | changes)
+
+
+def test_an_ant_of_format_1_opens_whole():
+    saved = antlab.load(FIXTURE)
+    recipe, changes = saved.recipe()
+    assert saved.trails == (antlab.load_trail("santa-fe"),)
+    assert Ant(saved.program, saved.trails[0]).score[1] == saved.remaining == 0
+    assert (recipe.series, recipe.seed, recipe.mutation) == ("advanced", 3, 0.05)
+    assert changes == (Change(11, "mutation", 0.07), Change(21, "selection", "lexicase"))
+    if saved.engine == ENGINE_VERSION:
+        assert saved.reopen().snapshot().program == saved.program
+
+
+@settings(max_examples=30)
+@given(st.lists(trails(), min_size=1, max_size=2), st.floats(0, 1), st.integers(0, 10**15 - 1))
+def test_a_saved_run_loads_and_reopens(tmp_path_factory, trails, rate, seed):
+    evolution = Evolution(Settings(trail=trails, seed=seed, population=9, stop_on_solution=False))
+    evolution.advance(3)
+    evolution.tune(mutation=rate, selection="ifs", function_points=0.5)
+    result = evolution.advance(4)
+    saved = antlab.load(antlab.save(result, tmp_path_factory.mktemp("ants") / "ant.json"))
+    assert (saved.program, saved.trails) == (result.program, tuple(trails))
+    assert saved.recipe() == (result.settings, result.changes)
+    assert saved.reopen().run().history["mean"].tolist() == evolution.run().history["mean"].tolist()
+
+
+@pytest.mark.parametrize("changes", [{"engine": 0}, {"program": "move"}, {"changes": []}])
+def test_a_run_that_would_differ_says_so_and_its_ant_still_opens(changes):
+    saved = parse_saved(edited(**changes))
+    with pytest.raises(DifferentRunError, match="still replays"):
+        saved.reopen()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (lambda: FIXTURE.read_text()[:900], "not a whole saved individual"),
+        (lambda: edited(version=2), "format version 2.*Upgrade antlab"),
+        (lambda: edited(settings={}), "trail is missing"),
+        (lambda: edited(program="(move"), "its program: line 1"),
+        (lambda: '{"seed": 1}', "not a saved individual"),
+        (lambda: '{"a":' * 100_000, "not a whole saved individual"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_refused_with_the_cause(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_saved(text())
+
+
+def test_saving_without_overwriting_numbers_the_files(tmp_path):
+    results = [antlab.run(seed=seed, generations=2) for seed in range(3)]
+    paths = [antlab.save(result, tmp_path / "ant.json", overwrite=False) for result in results]
+    assert [path.name for path in paths] == ["ant.json", "ant-2.json", "ant-3.json"]
+    assert [antlab.load(path).seed for path in paths] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("overwrite", [True, False])
+def test_a_full_disk_leaves_the_earlier_save_and_no_litter(tmp_path, monkeypatch, overwrite):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "ant.json").write_text("earlier")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        antlab.save(antlab.run(seed=1, generations=1), tmp_path / "ant.json", overwrite=overwrite)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("ant.json", "earlier")
+    ]
+
+
+@given(st.binary(max_size=40), st.integers(0, 2000))
+def test_any_bytes_into_any_reader_give_a_result_or_a_clear_error(tmp_path_factory, data, at):
+    path, good = tmp_path_factory.getbasetemp() / "bytes", FIXTURE.read_bytes()
+    for content in (data, good[:at] + data + good[at + len(data) :]):
+        path.write_bytes(content)
+        for read in (antlab.load, antlab.load_trail, antlab.load_scenario, load_programs):
+            with contextlib.suppress(InputError):
+                assert read(path)
