@@ -1,0 +1,21 @@
+from importlib import import_module
+
+import click
+
+PARTS = ("peers", "engine", "commands", "archive", "lab", "exports", "sweeps")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--ecj", metavar="CLASSPATH", help="An ECJ to time beside antlab.")
+def main(parts: tuple[str, ...], ecj: str | None) -> None:
+    """Print the table of timings as Markdown: the named parts, or all. Use a quiet machine."""
+    for part in parts or PARTS:
+        module = import_module(f"benchmarks.{part}")
+        print(f"\n| {part.capitalize()} | Measured | Aim |\n|---|---|---|")
+        for row in module.rows(ecj) if part == "peers" else module.rows():
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
