@@ -9,17 +9,21 @@ from typing import Any, ClassVar, NamedTuple
 
 from rich.table import Table
 from rich.text import Text
+from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.containers import VerticalScroll
 from textual.dom import DOMNode
 from textual.screen import Screen
+from textual.widget import AwaitMount
 from textual.widgets import Static
 
 from antlab.errors import InputError, printable
 from antlab.tui.dialogs import Confirm, Dialog, plain
 
 _HELP_WIDTH = 90
+_PAGING = ("page_up", "page_down", "command_list('page_up')", "command_list('page_down')")
 
 
 def key(keys: str, action: str, title: str, footer: str = "") -> Binding:
@@ -84,6 +88,32 @@ class BaseApp(App[None]):
         Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
     ]
 
+    # Textual crashes on wrapping a list's text to no width at all.
+    DEFAULT_CSS = "BaseApp OptionList { min-width: 16; }"
+
+    async def on_event(self, event: events.Event) -> None:
+        # A key that follows quickly on one that opened a screen must wait for its widgets.
+        if (
+            isinstance(event, events.InputEvent)
+            and self.screen_stack
+            and not self.screen.is_mounted
+        ):
+            await AwaitMount(self.screen, [self.screen])
+        await super().on_event(event)
+
+    async def run_action(self, action: Any, *arguments: Any, **options: Any) -> bool:
+        try:
+            return await super().run_action(action, *arguments, **options)
+        except KeyError:  # Textual's, on paging through a list that is not drawn yet
+            if action not in _PAGING:
+                raise
+            return True
+
+    def action_command_palette(self) -> None:
+        """Textual's own gives each palette the same id, and crashes if the last is still there."""
+        if not isinstance(self.screen, CommandPalette | Confirm):
+            self.push_screen(CommandPalette())
+
     def notify(self, message: str, *, title: str = "", **options: Any) -> None:
         options["markup"] = False
         super().notify(plain(message).plain, title=printable(title), **options)
@@ -120,8 +150,12 @@ class BaseApp(App[None]):
             yield Command(" ".join(dict.fromkeys(shown)), title, action, owner)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for keys, title, action, owner in self.commands(screen):
-            yield SystemCommand(title, f"Key: {keys}", partial(self.run_action, action, owner))
+        async def run(command: Command) -> None:
+            if self.screen is screen:  # a quick key may have closed it since
+                await self.run_action(command.action, command.owner)
+
+        for command in self.commands(screen):
+            yield SystemCommand(command.title, f"Key: {command.keys}", partial(run, command))
         yield SystemCommand("Theme", "Choose a light or a dark theme", self.action_change_theme)
 
 

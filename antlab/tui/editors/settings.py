@@ -57,15 +57,17 @@ class SettingsScreen(Dialog[Settings | None]):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.given, self._kept = settings, [settings]
+        self.fields: dict[str, Typed | Listed] = {}
+
+    def compose(self) -> ComposeResult:
         self.fields = {
-            name: field_for(setting, getattr(settings, name)) for name, setting in SETTINGS.items()
+            name: field_for(setting, getattr(self.given, name))
+            for name, setting in SETTINGS.items()
         }
         self.rows = {
             name: HorizontalGroup(Label(field.setting.key), field, classes="row")
             for name, field in self.fields.items()
         }
-
-    def compose(self) -> ComposeResult:
         rows = list(self.rows.values())
         half = -(-len(rows) // 2)
         with self.box("Settings", "↑ ↓ move · ctrl+r apply · ctrl+s save · esc cancel"):
@@ -90,7 +92,7 @@ class SettingsScreen(Dialog[Settings | None]):
     @property
     def unsaved(self) -> str:
         try:
-            return "" if self._read() in self._kept else "the changed settings"
+            return "" if not self.fields or self._read() in self._kept else "the changed settings"
         except InputError:
             return "the changed settings"
 

@@ -46,7 +46,7 @@ class Timeline(Widget):
 
     @property
     def _columns_a_step(self) -> float:
-        return (self.size.width - 1) / max(1, self._steps)
+        return max(0, self.size.width - 1) / max(1, self._steps)
 
     @property
     def _handle(self) -> int:
@@ -57,7 +57,7 @@ class Timeline(Widget):
         if y == 0:
             columns = np.rint(self._meal_steps * self._columns_a_step).astype(np.int64)
             meals = np.bincount(columns, minlength=width)
-            heights = np.ceil(meals * (len(_BARS) - 1) / max(1, meals.max())).astype(np.int64)
+            heights = np.ceil(meals * (len(_BARS) - 1) / meals.max(initial=1)).astype(np.int64)
             bars = "".join(_BARS[height] for height in heights.tolist())
             parts = {"eaten": bars[: handle + 1], "ahead": bars[handle + 1 :]}
         else:

@@ -1,6 +1,7 @@
 """The program tree, drawn a row at a time so that its size does not matter."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.segment import Segment
@@ -172,8 +173,7 @@ class ProgramTree(ScrollView, can_focus=True):
         return 3 if self._keeps_outline else 1
 
     def _style(self, part: str) -> Style:
-        style = self.get_component_rich_style(f"tree--{part}")
-        return style.without_color + Style(color=style.color)
+        return _without_background(self.get_component_rich_style(f"tree--{part}"))
 
     def _part(self, program: Program, node: int) -> str:
         gene = program.genes[node]
@@ -229,3 +229,8 @@ class ProgramTree(ScrollView, can_focus=True):
             if row < len(self._rows):
                 in_margin = offset.x < self._margin_width
                 self.post_message(self.Pressed(self._rows.starts[row], in_margin, event.chain))
+
+
+@cache
+def _without_background(style: Style) -> Style:
+    return style.without_color + Style(color=style.color)

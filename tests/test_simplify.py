@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from antlab.program import parse
+from antlab.program.simplify import simplify
+from tests import naive
+from tests.conftest import KOZA
+from tests.strategies import trails
+
+IDLE = "(neut-progn 0 move move)"
+
+
+def chain(link, last, length):
+    return parse(f"({link} " * length + last + ")" * length)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("(neut-progn 1 left right)", "left"),
+        ("(neut-progn 2 left right)", "right"),
+        ("(neut-progn 3 left right)", "(progn2 left right)"),
+        (f"(progn3 {IDLE} move {IDLE})", "move"),
+        ("(neut-progn 0 (progn2 left left) right)", IDLE),
+        ("(progn2 left (progn2 move right))", "(progn3 left move right)"),
+        ("(progn2 move (progn4 left (progn2 left left) move right))", None),
+        ("(if-food-ahead left left)", "left"),
+        ("(if-food-ahead (if-food-ahead move left) right)", "(if-food-ahead move right)"),
+        (
+            "(if-food-ahead move (progn3 left right (if-food-ahead move left)))",
+            "(if-food-ahead move (progn3 left right left))",
+        ),
+        (
+            "(if-food-ahead (progn2 left move) (progn2 right move))",
+            "(progn2 (if-food-ahead left right) move)",
+        ),
+        ("(progn2 (progn2 left move) (progn2 left move))", "(progn2 left move)"),
+    ],
+)
+def test_each_rule(before, after):
+    simpler = simplify(parse(before))
+    if after:
+        assert str(simpler) == after
+    else:  # six actions need two progns, if one may be a progn4
+        assert simpler.size == 6 + 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(progn3 left right move)",  # the turns cost steps
+        "(if-food-ahead (progn2 left (if-food-ahead move left)) right)",  # another cell
+        "(if-food-ahead (progn2 move (if-food-ahead move left)) right)",
+        f"(if-food-ahead move {IDLE})",  # stops where there is no food
+    ],
+)
+def test_what_matters_stays(text):
+    assert str(simplify(parse(text))) == text
+
+
+def test_kozas_solution_loses_the_progns_that_it_does_not_need():
+    # Its second branch is a run of 7 statements under 5 progns, and 3 progn3 hold 7.
+    assert simplify(parse(KOZA)).size == 18 - 2
+
+
+def actions(program, answers):
+    """The naive ant's actions in a world that draws each cell's food when it is first sensed."""
+
+    class Explorer(naive.Ant):
+        def ahead(self):
+            cell = self.x + self.dx, self.y + self.dy
+            if cell not in self.meals and answers >> hash(cell) % 64 & 1:
+                self.food.add(cell)
+            return cell
+
+    class Plane:
+        start, heading, steps, food = (0, 0), "east", 60, [None]
+
+    return Explorer(program, Plane).actions
+
+
+def _tests_and_turns(branch):
+    name = st.sampled_from(["if-food-ahead", "if-food-ahead", "progn2"])
+    return st.tuples(name, branch, branch).map(lambda parts: f"({' '.join(parts)})")
+
+
+# Rich in tests of cells that were tested before, which few ordinary programs have.
+looking_round = st.recursive(
+    st.sampled_from(["left", "right", "move", IDLE, "(progn2 left right)", "(progn2 left left)"]),
+    _tests_and_turns,
+    max_leaves=30,
+)
+
+
+@settings(max_examples=400)
+@given(naive.program_texts | looking_round, trails(), st.randoms(use_true_random=True))
+def test_the_simpler_program_takes_the_same_actions(text, trail, random):
+    program = parse(text)
+    simpler = simplify(program)
+    assert naive.Ant(simpler, trail).actions == naive.Ant(text, trail).actions
+    for _ in range(5):
+        answers = random.getrandbits(64)
+        assert actions(simpler, answers) == actions(text, answers)
+    assert simpler.size < program.size or simpler == program
+    assert simplify(simpler) == simpler
+    assert all(word in text for word in ("progn4", "neut-progn") if word in str(simpler))
+
+
+def test_depth_is_no_danger():
+    assert str(simplify(chain("if-food-ahead move", "left", 3_999))) == "(if-food-ahead move left)"
+    assert simplify(chain("progn2 left", "move", 3_999)).size == 4_000 + 2_000
+
+
+def test_a_program_at_the_depth_limit_stays_within_it():
+    link = "(if-food-ahead left (progn3 (progn2 move left) (progn2 move move) "
+    program = parse(link * 1_998 + "move" + "))" * 1_998)
+    assert simplify(program).depth <= 4_000

@@ -1,0 +1,134 @@
+from pathlib import Path
+
+import pytest
+from textual import events
+
+from antlab import Settings, Trail
+from antlab.scenario import load_scenario
+from antlab.settings import SETTINGS
+from antlab.trail import load_trail
+from antlab.tui.editors.settings import SettingsScreen
+from antlab.tui.editors.trail import TrailEditorScreen
+from tests.tui.stage import NOT_YET, enter, on_show, piloted, staged
+
+BLANK = Trail(8, 4, ())
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+async def choose(pilot, name, *keys):
+    pilot.app.screen.fields[name].focus()
+    await pilot.pause()
+    await pilot.press(*keys)
+
+
+@piloted
+async def test_every_setting_is_on_show_at_80_by_24():
+    async with staged(SettingsScreen(Settings())) as pilot:
+        shown = await on_show(pilot)
+        assert [s.key for s in SETTINGS.values() if f"{s.key} " not in shown] == []
+
+
+@piloted
+async def test_untouched_settings_come_back_as_they_were():
+    drawn = Trail(3, 3, ((1, 1),), name="[b]drawn + more")
+    odd = Settings(trail=[drawn, "john-muir"], selection="a b.py:pick", mutation=1 / 3, seed=0)
+    for settings in (odd, load_scenario("koza").settings(), Settings(algorithm="random", elite=7)):
+        async with staged(SettingsScreen(settings)) as pilot:
+            await pilot.press("ctrl+r")
+            assert pilot.app.answer == settings
+
+
+@piloted
+async def test_settings_are_edited_by_keys_alone_and_saved_as_a_scenario():
+    expected = Settings(
+        series="normal", population=40, progn4=True, trail=["los-altos", "generated:3"]
+    )
+    async with staged(SettingsScreen(Settings(generations=9))) as pilot:
+        await pilot.press("down", "enter", "home", "enter", "down", *"40", "down", "backspace")
+        await choose(pilot, "progn4", "space", "down", "enter", "end", "enter")
+        await enter(pilot, "los-altos + generated:3")
+        await pilot.press("ctrl+s", "enter", "ctrl+r")
+        assert pilot.app.answer == expected
+    assert load_scenario("scenario.toml").settings() == expected
+
+
+@piloted
+async def test_wrong_settings_are_explained_and_neither_applied_nor_dropped():
+    async with staged(SettingsScreen(Settings())) as pilot:
+        await choose(pilot, "mutation", "5", "enter")
+        assert 'mutation = 5 is not a rate. Write 0.05 or "5%".' in await on_show(pilot)
+        await pilot.press("%")
+        await choose(pilot, "elite", *"999", "ctrl+s")
+        assert "elite = 999 is more than the population" in await on_show(pilot)
+        await pilot.press("escape", "n")
+        assert pilot.app.answer is NOT_YET
+        await pilot.press("escape", "y")
+        await pilot.pause()
+        assert pilot.app.answer is None
+
+
+@piloted
+async def test_another_algorithm_drops_what_it_would_refuse():
+    async with staged(SettingsScreen(Settings(algorithm="random", evaluations=99))) as pilot:
+        await pilot.press("enter", "home", "enter", "ctrl+r")
+        assert pilot.app.answer == Settings()
+
+
+@piloted
+async def test_a_trail_is_drawn_by_keys_saved_and_used():
+    async with staged(TrailEditorScreen(BLANK)) as pilot:
+        await pilot.press("right", "d", "right", "down", "down", "d", "up", "space")
+        await pilot.press("left", "s", "s", "c", "u", "b")
+        await enter(pilot, "50")
+        await pilot.press("r")
+        await enter(pilot, "9999x2")
+        assert "the limit is 2,000" in await on_show(pilot)
+        await enter(pilot, "5x2")
+        await pilot.press("enter", "enter")
+        await enter(pilot, "[b]mine.txt")
+        assert Path("[b]mine.txt").read_text() == "steps: 50\nheading: south\n.##..\n.S...\n"
+        assert pilot.app.answer == load_trail("[b]mine.txt")
+        assert pilot.app.answer.name == "[b]mine.txt"
+
+
+@piloted
+async def test_a_drag_draws_a_whole_line_and_one_undo_takes_it_back():
+    screen = TrailEditorScreen(Trail(32, 32, ((5, 0),)))
+
+    def at(x, y):  # 64 columns in the middle of 80, under the border
+        return 8 + 2 * x, 1 + y
+
+    async with staged(screen) as pilot:
+        await pilot.mouse_down(screen.grid, at(1, 1))
+        await pilot.hover(screen.grid, at(1, 3))
+        await pilot.hover(screen.grid, at(3, 3))
+        await pilot.mouse_up(screen.grid, at(3, 3))
+        await pilot.hover(screen.grid, at(9, 9))
+        assert set(screen.trail.food) == {(5, 0), (1, 1), (1, 2), (1, 3), (2, 3), (3, 3)}
+        await pilot.press("u")
+        await pilot.click(screen.grid, at(5, 0))
+        assert screen.trail.food == ()
+        for _ in range(11):
+            screen.post_message(events.MouseScrollDown(None, 0, 0, 0, 0, 0, False, False, False))
+        await pilot.pause()
+        await pilot.click(screen.grid, at(0, 19))
+        assert screen.trail.food == ((0, 31),)
+
+
+@piloted
+async def test_a_drawing_is_not_lost_without_asking():
+    async with staged(TrailEditorScreen(BLANK)) as pilot:
+        await pilot.press("space")
+        for key in ("q", "escape"):
+            await pilot.press(key)
+            assert "lose the trail that you drew?" in await on_show(pilot)
+            await pilot.press("n")
+        await pilot.press("ctrl+s")
+        await enter(pilot, "no/such/folder.txt")
+        assert "cannot be written" in await on_show(pilot)
+        await pilot.press("escape", "u", "escape")
+        assert pilot.app.answer is None
