@@ -12,7 +12,7 @@ import tomli_w
 from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.files import named_file, read_text
-from antlab.settings import SETTINGS, Setting, Settings, setting_named
+from antlab.settings import SELECTIONS, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
 from antlab.trail import BUILT_IN, Trail, load_trail
 from antlab.user_code import UserCode, require_trust
@@ -66,6 +66,12 @@ class Scenario:
             },
             listed=tuple(dict.fromkeys([*self.listed, *several])),
         )
+
+
+def plays_part(name: str, algorithm: object, selection: object) -> bool:
+    """Whether a setting has any effect under this algorithm and selection scheme."""
+    users = [scheme for scheme, row in SELECTIONS.items() if name in row.uses]
+    return algorithm in SETTINGS[name].algorithms and (not users or selection in users)
 
 
 def built_in_scenarios() -> list[str]:

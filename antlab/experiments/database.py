@@ -84,8 +84,8 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
         if fault_code(error) == sqlite3.SQLITE_INTERRUPT:
             raise KeyboardInterrupt from None
         raise InputError(f"{path}: {_explained(error)}") from None
-    except (msgspec.DecodeError, zlib.error) as error:
-        raise InputError(f"{path}: {_DAMAGED}: {error}.") from None
+    except (msgspec.DecodeError, zlib.error, UnicodeDecodeError):
+        raise InputError(f"{path}: {_DAMAGED}.") from None
 
 
 def fault_code(error: sqlite3.Error) -> int:
@@ -132,4 +132,4 @@ def _explained(error: sqlite3.Error) -> str:
         case sqlite3.SQLITE_BUSY:
             return "another program has locked the file. Close that, and try again."
         case _:
-            return f"{_DAMAGED}: {error}."
+            return f"{_DAMAGED}: {str(error)[:80]}."

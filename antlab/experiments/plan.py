@@ -13,16 +13,13 @@ from antlab import limits
 from antlab.errors import InputError, located, quoted
 from antlab.evolution import measure_named
 from antlab.experiments.results import VARIANT, Value, describe_values
-from antlab.scenario import Axes, Scenario
-from antlab.settings import SELECTIONS, SETTINGS, Settings
+from antlab.scenario import Axes, Scenario, plays_part
+from antlab.settings import SETTINGS, Settings
 from antlab.settings.kinds import Trails
 from antlab.trail import Trail
 from antlab.user_code import UserCode, require_trust
 
 DEFAULT_RUNS = 50
-SWEEP_CELLS = 10_000
-SWEEP_CURVE_POINTS = 10_000_000
-_OF_SOME_SCHEMES = {name for scheme in SELECTIONS.values() for name in scheme.uses}
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ def plan_sweep(
     tables = [scenario.values | variant for variant in scenario.variants.values() or [{}]]
     with located(scenario.name):
         combinations = sum(math.prod(map(len, table.values())) for table in tables)
-        limits.check("the number of combinations", combinations, SWEEP_CELLS)
+        limits.check("the number of combinations", combinations, limits.SWEEP_CELLS)
         limits.check("the number of runs in all", combinations * runs, limits.RUNS)
         values = [(name, v) for table in tables for name, axis in table.items() for v in axis]
         require_trust(values, trusted)
@@ -70,7 +67,7 @@ def plan_sweep(
         measures = tuple(dict.fromkeys(map(measure_named, scenario.measures)))
         points = sum(1 + cell.settings.last_generation // scenario.measure_every for cell in cells)
         what = "cells × measures × measured generations (see measure-every)"
-        limits.check(what, points * len(measures), SWEEP_CURVE_POINTS)
+        limits.check(what, points * len(measures), limits.SWEEP_CURVE_POINTS)
     return Plan(scenario.name, scenario.description, cells, runs, measures, scenario.measure_every)
 
 
@@ -123,10 +120,7 @@ def _settings(values: dict[str, Any], several_algorithms: bool) -> Settings:
 
 
 def _plays_part(settings: Settings, name: str) -> bool:
-    if name in _OF_SOME_SCHEMES and settings.applies(name):
-        scheme = settings.selection
-        return isinstance(scheme, str) and name in SELECTIONS[scheme].uses
-    return settings.applies(name)
+    return plays_part(name, settings.algorithm, settings.selection)
 
 
 def _labels(values: Iterable[tuple[str, Any]]) -> dict[Any, str]:

@@ -57,13 +57,9 @@ def _pairs(
 ) -> Iterator[tuple[Factor, Summary, Summary]]:
     rivals = [f for f in factors if not f.is_numeric or len(f.levels) <= _FEW_NUMBERS] or factors
     # By factor and cell, the level's index. A setting that plays no part, -1, matches any level.
-    indices = [{level: index for index, level in enumerate(f.levels)} for f in factors]
-    levels = np.array(
-        [
-            [index.get(cell.varied.get(factor.name), -1) for cell in cells]
-            for factor, index in zip(factors, indices, strict=True)
-        ]
-    )
+    levels = np.array([[factor.place(cell) for cell in cells] for factor in factors])
+    for row, factor in zip(levels, factors, strict=True):
+        row[row == len(factor.levels)] = -1
     for factor in rivals:
         own = levels[factors.index(factor)]
         leads = own >= 0 if len(factor.levels) <= _MOST_FOR_ALL_PAIRS else own == 0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from antlab.errors import printable
 from antlab.experiments.effort import success_rate
@@ -100,7 +101,9 @@ def _draw(
     is_share: bool,
     steps: bool = False,
 ) -> Figure:
-    figure, all_axes = drawing.panels([title for title, _ in panels], x_label, y_label)
+    budgets = {line.cell.cell.budget for _, lines in panels for line in lines}
+    titles = [title for title, _ in panels]
+    figure, all_axes = drawing.panels(titles, x_label, y_label, share_x=len(budgets) == 1)
     handles = {}
     for axes, (_, lines) in zip(all_axes, panels, strict=True):
         for name, index, cell in lines:
@@ -113,10 +116,11 @@ def _draw(
             [handles[name]] = axes.plot(x, value, drawstyle=drawn, **style)
             band = axes.fill_between(x, low, high, step="post" if steps else None)
             band.set(color=style["color"], alpha=0.13, linewidth=0)
-    axes = all_axes[0]
-    axes.set(xlim=(0, None), ylim=(0, 1 if steps else None))
-    axes.xaxis.set_major_formatter(drawing.short_number)
-    if is_share:
-        axes.yaxis.set_major_formatter(percentage)
+    for axes in all_axes:
+        axes.set(xlim=(0, None), ylim=(0, 1.01 if steps else None))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+        axes.xaxis.set_major_formatter(drawing.short_number)
+        if is_share:
+            axes.yaxis.set_major_formatter(percentage)
     drawing.add_legend(figure, handles)
     return figure

@@ -73,17 +73,15 @@ def line_style(index: int) -> dict[str, Any]:
     }
 
 
-def panels(titles: list[str], x_label: str, y_label: str) -> tuple[Figure, list[Axes]]:
+def panels(
+    titles: list[str], x_label: str, y_label: str, share_x: bool = True
+) -> tuple[Figure, list[Axes]]:
     """A grid on shared scales, with room above it for a legend."""
     columns = 2 if len(titles) == 4 else min(len(titles), 3 if len(titles) <= 9 else 4)
     rows = -(-len(titles) // columns)
-    size = (
-        (COLUMN_WIDTH, 3.2)
-        if len(titles) == 1
-        else (PAGE_WIDTH, 0.9 + rows * 5.1 / max(3, columns))
-    )
-    figure = Figure(figsize=size, layout="constrained")
-    grid = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
+    width = COLUMN_WIDTH if len(titles) == 1 else PAGE_WIDTH
+    figure = Figure((width, 1.1 + rows * min(2.1, 5.4 / columns)), layout="constrained")
+    grid = figure.subplots(rows, columns, sharex=share_x, sharey=True, squeeze=False)
     used = list(np.ravel(grid))
     while len(used) > len(titles):
         used.pop().remove()

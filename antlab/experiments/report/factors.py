@@ -15,6 +15,11 @@ class Factor(NamedTuple):
     def is_numeric(self) -> bool:
         return self.name != "seed" and not any(isinstance(level, str) for level in self.levels)
 
+    def place(self, cell: Summary) -> int:
+        """The index of the cell's level. One in which the setting plays no part comes last."""
+        value = cell.varied.get(self.name)
+        return len(self.levels) if value is None else self.levels.index(value)
+
 
 def find_factors(cells: list[Summary]) -> list[Factor]:
     """A setting that only the variant decides is left to the variant to stand for."""
@@ -40,8 +45,8 @@ def label(cell: Summary, factors: Iterable[Factor]) -> str:
 
 
 def grouped(cells: Iterable[Summary], factors: list[Factor]) -> list[list[Summary]]:
-    """The cells that agree in these factors, together."""
-    groups: dict[tuple[Value, ...], list[Summary]] = {}
+    """The cells that agree in these factors, together, in the order of the levels."""
+    groups: dict[tuple[int, ...], list[Summary]] = {}
     for cell in cells:
-        groups.setdefault(tuple(values_of(cell, factors).values()), []).append(cell)
-    return list(groups.values())
+        groups.setdefault(tuple(factor.place(cell) for factor in factors), []).append(cell)
+    return [groups[places] for places in sorted(groups)]

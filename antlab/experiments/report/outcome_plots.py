@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from antlab.experiments.effort import Estimate
 from antlab.experiments.report import drawing
@@ -19,7 +19,6 @@ from antlab.experiments.results import show_name
 
 MOST_PANELS = 16
 _MOST_ROWS = 48
-NO_SUCCESS = "A hollow triangle is the lower limit of effort where no run succeeded."
 
 
 class Outcome(NamedTuple):
@@ -31,7 +30,7 @@ class Outcome(NamedTuple):
 SUCCESS = Outcome("success", "Runs solved", lambda cell: cell.success)
 REMAINING = Outcome("remaining", "Mean food remaining", lambda cell: cell.remaining)
 EFFORT = Outcome("effort", "Effort", lambda cell: cell.effort)
-_TESTS = Outcome("tests", "Mean food remaining on the test trails", lambda c: c.test_remaining)
+_TESTS = Outcome("tests", "Food left on test trails", lambda c: c.test_remaining)
 
 
 def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Picture]:
@@ -46,12 +45,12 @@ def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Pictur
                 Picture(
                     outcome.name,
                     f"{outcome.label} against {show_name(x.name)}",
-                    f"Bands are 95% intervals. {_effort_note(cells) * (outcome is EFFORT)}",
+                    f"Bands are 95% intervals. {effort_note(cells) * (outcome is EFFORT)}",
                     partial(draw_against, cells, outcome, x, lines, rest),
                 )
                 for outcome in outcomes
             ]
-    caption = f"Bars are 95% intervals. {_effort_note(cells)}"
+    caption = f"Bars are 95% intervals. {effort_note(cells)}"
     if len(cells) > _MOST_ROWS:
         caption += f" These are the {_MOST_ROWS} most successful cells of {len(cells):,}."
         cells = ranked(cells)[:_MOST_ROWS]
@@ -68,10 +67,7 @@ def split_lines(factors: list[Factor]) -> tuple[list[Factor], list[Factor]]:
 
 def style_index(cell: Summary, lines: list[Factor]) -> int:
     """A level has the same colour in every figure."""
-    if not lines:
-        return 0
-    value, levels = cell.varied.get(lines[0].name), lines[0].levels
-    return len(levels) if value is None else levels.index(value)
+    return lines[0].place(cell) if lines else 0
 
 
 def draw_against(
@@ -91,8 +87,10 @@ def draw_against(
             axes.fill_between(places, low, high, color=style["color"], alpha=0.13, linewidth=0)
             if (unknown := np.isinf(value)).any():
                 axes.plot(places[unknown], low[unknown], "^", color=style["color"], mfc="white")
+            lone = np.convolve(~unknown, [1, 0, 1])[1:-1] == 0  # a band needs a neighbour
+            axes.vlines(places[lone], low[lone], high[lone], style["color"], linewidth=3, alpha=0.2)
     _scale_factor(all_axes[0], x, ticks=6 if len(groups) > 1 else 12)
-    _scale_outcome(all_axes[0].yaxis, outcome)
+    _scale_outcome(all_axes[0].yaxis, outcome, cells)
     drawing.add_legend(figure, handles)
     return figure
 
@@ -105,7 +103,8 @@ def _draw_rows(cells: list[Summary], factors: list[Factor], outcomes: list[Outco
     names = [drawing.wrapped(label(cell, [*rest, *lines]), 45) for cell in cells]
     row_height = 0.06 + 0.13 * (1 + max(name.count("\n") for name in names))
     figure = Figure((drawing.PAGE_WIDTH, 0.9 + row_height * (rows[-1] + 1)), layout="constrained")
-    for axes, outcome in zip(figure.subplots(1, len(outcomes), sharey=True), outcomes, strict=True):
+    all_axes = figure.subplots(1, len(outcomes), sharey=True, gridspec_kw={"wspace": 0.06})
+    for axes, outcome in zip(all_axes, outcomes, strict=True):
         for row, cell, (value, low, high) in zip(
             rows, cells, _estimates(cells, outcome).T, strict=True
         ):
@@ -118,12 +117,13 @@ def _draw_rows(cells: list[Summary], factors: list[Factor], outcomes: list[Outco
         axes.set_xlabel(drawing.wrapped(outcome.label, 22))
         axes.set(yticks=rows, yticklabels=names, ylim=(rows[-1] + 0.7, -0.7))
         axes.tick_params(axis="y", length=0)
-        _scale_outcome(axes.xaxis, outcome)
+        _scale_outcome(axes.xaxis, outcome, cells)
     return figure
 
 
-def _effort_note(cells: list[Summary]) -> str:
-    return NO_SUCCESS * any(not cell.solved for cell in cells)
+def effort_note(cells: list[Summary]) -> str:
+    note = "A hollow triangle is the lower limit of effort where no run succeeded."
+    return note * any(not cell.solved for cell in cells)
 
 
 def _estimates(cells: list[Summary], outcome: Outcome) -> Numbers:
@@ -146,22 +146,16 @@ def _scale_factor(axes: Axes, x: Factor, ticks: int) -> None:
     axes.xaxis.set_major_formatter(percentage if is_rate else drawing.short_number)
 
 
-def _scale_outcome(axis: Axis, outcome: Outcome) -> None:
+def _scale_outcome(axis: Axis, outcome: Outcome, cells: list[Summary]) -> None:
     name = "y" if axis is axis.axes.yaxis else "x"
-    if outcome is EFFORT:
+    efforts = [limit for cell in cells for limit in cell.effort if np.isfinite(limit)]
+    if outcome is EFFORT and max(efforts) > 20 * min(efforts):
         axis.axes.set(**{f"{name}scale": "log"})
-        low, high = axis.get_view_interval()
-        if high / low < 5:
-            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        else:
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 30 else (1,)))
-        axis.set_major_formatter(drawing.short_number)
         axis.set_minor_formatter(NullFormatter())
-    elif outcome is SUCCESS:
-        axis.axes.set(**{f"{name}lim": (0, 1)})
-        axis.set_major_formatter(percentage)
     else:
-        axis.axes.set(**{f"{name}lim": (0, None)})
+        axis.axes.set(**{f"{name}lim": (0, 1 if outcome is SUCCESS else None)})
+        axis.set_major_locator(MaxNLocator(7 if name == "y" else 4, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(percentage if outcome is SUCCESS else drawing.short_number)
 
 
 def percentage(share: float, _position: object = None) -> str:

@@ -1,13 +1,14 @@
 """The figures and tables of Ricalde and Rodríguez-Vázquez (2007), from sweeps of their shape."""
 
-import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import NormalDist, fmean
 from typing import Any
 
+from antlab.experiments.effort import Estimate
 from antlab.experiments.report.factors import Factor, label
-from antlab.experiments.report.outcome_plots import EFFORT, REMAINING, draw_against
+from antlab.experiments.report.outcome_plots import EFFORT, REMAINING, draw_against, effort_note
 from antlab.experiments.report.paper_maps import (
     BY_EFFORT,
     BY_FITNESS,
@@ -18,14 +19,13 @@ from antlab.experiments.report.paper_maps import (
 )
 from antlab.experiments.report.parts import Picture, Table
 from antlab.experiments.report.published import has_papers_settings, published_tables
-from antlab.experiments.report.summary import Summary
+from antlab.experiments.report.summary import Summary, describe_mean
 from antlab.experiments.results import Results, Run
 from antlab.pictures.tree import framed_nodes, tree_figure
 from antlab.program import parse
 
 _NEUTRAL = ("simple", "advanced")
 _MOST_MAP_SIDE = 30
-_SOLUTIONS_SEARCHED = 500
 _REGIONS: dict[str, Callable[[Any, Any], bool]] = {
     "crossover to 60%, mutation 1% to 7%": lambda c, m: c <= 0.6 and 0.01 <= m <= 0.07,
     "crossover to 60%, mutation over 7%": lambda c, m: c <= 0.6 and m > 0.07,
@@ -100,9 +100,25 @@ def _curves(cells: list[Summary], series: Factor, mutation: Factor) -> Iterator[
             yield Picture(
                 f"figure-{number}",
                 f"Figure {number}. {outcome.label} at 60% crossover",
-                "Bands are 95% intervals.",
+                f"Bands are 95% intervals. {effort_note(at_60) if number == 4 else _lead(at_60)}",
                 partial(draw_against, at_60, outcome, mutation, [series], []),
             )
+
+
+def _lead(cells: list[Summary]) -> str:
+    """The paper's summary of its figure 5, with a normal interval."""
+    normal, advanced = (
+        {c.varied["mutation"]: c for c in cells if c.varied["series"] == series and c.runs > 1}
+        for series in ("normal", "advanced")
+    )
+    pairs = [(normal[rate], advanced[rate]) for rate in normal if rate in advanced]
+    if not pairs:
+        return ""
+    lead = fmean(first.remaining.value - second.remaining.value for first, second in pairs)
+    variance = sum(cell.remaining_by_run.var(ddof=1) / cell.runs for pair in pairs for cell in pair)
+    half = NormalDist().inv_cdf(0.975) * variance**0.5 / len(pairs)
+    gap = describe_mean(Estimate(lead, lead - half, lead + half))
+    return f"Averaged over these rates, normal's mean less advanced's is {gap}."
 
 
 def _solutions(results: Results, cells: list[Summary], factors: list[Factor]) -> Iterator[Picture]:
@@ -114,21 +130,27 @@ def _solutions(results: Results, cells: list[Summary], factors: list[Factor]) ->
             for run in results.runs(cell.cell)
             if run.cost is not None
         )
-        smallest = heapq.nsmallest(_SOLUTIONS_SEARCHED, solved, lambda s: s[1].program.count(" "))
-        if smallest:
-            cell, run = next((s for s in smallest if _has_inactive_branch(s[1])), smallest[0])
+        if solution := min(solved, key=lambda pair: _plainness(pair[1]), default=None):
+            cell, run = solution
             program = parse(run.program)
-            which = " with an inactive branch (framed)" * _has_inactive_branch(run)
+            which = " with an inactive function (inactive code is framed)"
             yield Picture(
                 f"figure-{number}",
                 f"Figure {number}. A solution of the {series} series",
-                f"The sweep's smallest{which}: {program.size} nodes, from {label(cell, factors)}, "
-                f"seed {run.seed}.",
+                f"The sweep's smallest{which * _has_inactive_function(run)}: {program.size} nodes, "
+                f"from {label(cell, factors)}, seed {run.seed}.",
                 partial(tree_figure, program),
             )
 
 
-def _has_inactive_branch(run: Run) -> bool:
+def _plainness(run: Run) -> tuple[bool, int]:
+    """Least for the solution to draw: a small one that has something to frame."""
+    return not _has_inactive_function(run), run.program.count(" ")
+
+
+def _has_inactive_function(run: Run) -> bool:
+    if "neut-progn" not in run.program:
+        return False
     program = parse(run.program)
     return any(program.children(node) for node in framed_nodes(program))
 

@@ -38,7 +38,7 @@ def _by_effort(neutral: Summary, normal: Summary) -> tuple[int, str]:
 def _by_fitness(neutral: Summary, normal: Summary) -> tuple[int, str]:
     gap = round(neutral.remaining.value - normal.remaining.value, 9)  # so that 0.5 is not 0.4999
     verdict = LEVEL if abs(gap) < GREY_BAND else NEUTRAL_BETTER if gap < 0 else NORMAL_BETTER
-    return verdict, f"{gap:+.1f}".replace("-", "−")
+    return verdict, f"{gap:+z.1f}".replace("-", "−")
 
 
 BY_EFFORT = Yardstick(_by_effort, "equal")

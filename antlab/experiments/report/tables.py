@@ -7,6 +7,8 @@ from antlab.experiments.report.factors import Factor, label, values_of
 from antlab.experiments.report.parts import Table
 from antlab.experiments.report.summary import Summary, describe_mean
 from antlab.experiments.results import Measured, Results, describe_values, show_name, show_value
+from antlab.scenario import plays_part
+from antlab.settings import SETTINGS
 
 
 def cell_table(cells: list[Summary], factors: list[Factor], title: str = "Every cell") -> Table:
@@ -16,7 +18,7 @@ def cell_table(cells: list[Summary], factors: list[Factor], title: str = "Every 
         "Solved",
         "Mean food remaining",
         "Effort",
-        *["On the test trails"] * has_tests,
+        *["Left on test trails"] * has_tests,
     ]
     rows = [
         [
@@ -71,7 +73,7 @@ def comparison_table(comparisons: list[Comparison], factors: list[Factor]) -> Ta
             ]
         )
     labels = ["Comparison", *["At"] * (len(factors) > 1)]
-    header = [*labels, "Solved, points", "Fisher p", "A", "Mann–Whitney p"]
+    header = [*labels, "Success, % points", "Fisher p", "A", "Mann–Whitney p"]
     caption = (
         "Pairs of cells that differ in one factor, the clearest first. The tests are two-sided, "
         f"and each p has Holm's correction over all {len(rows):,} pairs; * marks those under "
@@ -99,9 +101,10 @@ def settings_table(results: Results, cells: list[Summary]) -> Table:
             return " + ".join(names)
         return "" if value is None else str(value).lower() if type(value) is bool else str(value)
 
-    rows = []
-    for name in cells[0].cell.settings:
-        values = dict.fromkeys(shown(cell.cell.settings.get(name)) for cell in cells)
+    rows, stored = [], [cell.cell.settings for cell in cells]
+    for name in SETTINGS:
+        users = [s for s in stored if plays_part(name, s.get("algorithm"), s.get("selection"))]
+        values = dict.fromkeys(shown(settings.get(name)) for settings in users)
         if any(values):
             rows.append([show_name(name), printable(", ".join(v or "unset" for v in values))])
     caption = "Where they are not set, the depths follow the series and the steps the trail."

@@ -1,0 +1,106 @@
+import os
+import signal
+import socket
+
+import pytest
+
+from antlab.errors import InputError
+from antlab.experiments import cluster as on_dask
+from tests.conftest import refusal
+from tests.experiments.conftest import SMALL, rows, runs_in, swept
+
+distributed = pytest.importorskip("distributed")
+
+
+def loopback_cluster(workers):
+    return distributed.LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    )
+
+
+@pytest.fixture(scope="module")
+def client():
+    with loopback_cluster(2) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+def sweep_on(cli, tmp_path, address, *options):
+    (tmp_path / "s.toml").write_text(SMALL)
+    return cli("sweep", "s.toml", "--out", "s.db", "--scheduler", address, *options)
+
+
+def test_a_cluster_gives_the_same_rows_as_threads(cli, client, tmp_path):
+    process = sweep_on(cli, tmp_path, client.scheduler.address)
+    assert (process.returncode, process.stderr) == (0, "")
+    ours, theirs = rows(swept(SMALL, tmp_path / "threads.db")), rows(tmp_path / "s.db")
+    assert (ours["runs"], ours["curves"]) == (theirs["runs"], theirs["curves"])
+
+
+def test_a_worker_of_another_version_is_refused(client, tmp_path):
+    def set_version(version):
+        import antlab
+
+        antlab.__version__ = version
+
+    client.run(set_version, "0.0.1")
+    try:
+        with (
+            pytest.raises(InputError, match=r"a worker runs antlab 0\.0\.1"),
+            on_dask.connect(client.scheduler.address, patience=60) as workers,
+        ):
+            swept(SMALL, tmp_path / "s.db", workers=workers)
+    finally:
+        client.run(set_version, on_dask.antlab.__version__)
+    assert runs_in(tmp_path / "s.db") == 0
+
+
+def test_a_scheduler_of_another_version_is_refused(client, monkeypatch):
+    monkeypatch.setattr(on_dask.metadata, "version", lambda package: "2020.1.0")
+    with (
+        pytest.raises(InputError, match=r"runs distributed \S+, and this is 2020\.1\.0"),
+        on_dask.connect(client.scheduler.address, patience=60),
+    ):
+        pass
+
+
+def test_a_killed_worker_changes_no_row(client, tmp_path):
+    victims = [min(client.run(os.getpid).values())]
+    with on_dask.connect(client.scheduler.address, patience=60) as workers:
+        outcomes = workers.outcomes
+
+        def kill_at_the_first_outcome(finished):
+            while victims:
+                os.kill(victims.pop(), signal.SIGKILL)
+            return outcomes(finished)
+
+        workers.outcomes = kill_at_the_first_outcome
+        swept(SMALL, tmp_path / "s.db", runs=100, workers=workers)
+    assert not victims
+    assert rows(tmp_path / "s.db") == rows(swept(SMALL, tmp_path / "threads.db", runs=100))
+
+
+def test_a_scheduler_without_workers_or_that_goes_away_gives_one_line(tmp_path):
+    with loopback_cluster(0) as cluster:
+        with (
+            pytest.raises(InputError, match=r"has had no workers for 0\.1 s"),
+            on_dask.connect(cluster.scheduler_address, patience=0.1) as workers,
+        ):
+            swept(SMALL, tmp_path / "s.db", workers=workers)
+        with on_dask.connect(cluster.scheduler_address, patience=300) as workers:
+            cluster.close()
+            with pytest.raises(InputError, match="has stopped answering"):
+                swept(SMALL, tmp_path / "s.db", workers=workers)
+
+
+def test_an_unreachable_scheduler_gives_one_line_and_no_file(cli, tmp_path):
+    with socket.socket() as closed:  # bound but not listening, so that nobody else takes the port
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        process = sweep_on(cli, tmp_path, address)
+    assert f"no Dask scheduler answers at {address}" in refusal(process)
+    assert len(process.stderr.splitlines()) == 1
+    assert not (tmp_path / "s.db").exists()

@@ -1,0 +1,166 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import antlab
+from antlab.errors import InputError
+from antlab.experiments.results import read_results
+from antlab.experiments.store import open_store
+from antlab.experiments.sweep import Threads, sweep
+from tests.conftest import refusal
+from tests.experiments.conftest import SMALL, planned, query, rows, runs_in, swept
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return swept(SMALL, tmp_path_factory.mktemp("sweep") / "small.db")
+
+
+@pytest.fixture
+def small(original, tmp_path):
+    return shutil.copy(original, tmp_path / "small.db")
+
+
+def test_each_row_is_the_run_that_its_seed_gives(small):
+    with read_results(small) as results:
+        assert len(results.cells) == 4
+        for cell in results.cells:
+            runs = list(results.runs(cell))
+            assert [run.number for run in runs] == [1, 2, 3, 4]
+            for run, curve in zip(runs, results.curves(cell, "error_diversity"), strict=True):
+                settings = antlab.Settings(population=30, generations=8, **cell.varied)
+                result = antlab.run(settings, seed=run.seed, measures=["error_diversity"])
+                assert (run.program, run.remaining) == (str(result.program), result.remaining)
+                assert curve.tolist() == result.history["error_diversity"].tolist()
+
+
+def test_the_file_holds_its_versions_settings_and_trail(small):
+    assert query(small, "PRAGMA user_version") == [(1,)]
+    assert json.loads(dict(query(small, "SELECT * FROM about"))["antlab"]) == antlab.__version__
+    [(digest, name, text)] = query(small, "SELECT * FROM trails")
+    settings = json.loads(query(small, "SELECT settings FROM cells")[0][0])
+    assert (name, text.count("#")) == ("santa-fe", 89)
+    assert (settings["trail"], settings["population"], settings["elite"]) == ([digest], 30, 1)
+
+
+@pytest.mark.parametrize("seconds_a_job", [0, 10])
+def test_threads_and_the_length_of_jobs_change_no_row(small, tmp_path, seconds_a_job):
+    workers = Threads(1)
+    workers.seconds_a_job = seconds_a_job
+    assert rows(swept(SMALL, tmp_path / "one.db", workers=workers)) == rows(small)
+
+
+def test_more_runs_and_cells_leave_the_others_and_match_a_fresh_sweep(small, tmp_path):
+    before, larger = rows(small), SMALL.replace('["2%"', '["1%", "2%"')
+    after = rows(swept(larger, small, runs=6))
+    assert set(before["runs"]) < set(after["runs"])
+    assert set(before["curves"]) < set(after["curves"])
+    by_key = "SELECT key, number, seed, program FROM runs JOIN cells ON cell = id ORDER BY 1, 2"
+    assert query(small, by_key) == query(swept(larger, tmp_path / "fresh.db", runs=6), by_key)
+    assert runs_in(swept(larger, small, runs=2)) == 36
+
+
+def test_gaps_are_filled(small, original):
+    for table in ("runs", "curves"):
+        query(small, f"DELETE FROM {table} WHERE (cell + number) % 3 = 0")
+    assert rows(swept(SMALL, small)) == rows(original)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SMALL.replace("= 30", "= 31"), r"another population \(30\)"),
+        (SMALL + "seed = 1", r"another seed \(0\)"),
+        (SMALL + "trail = 'john-muir'", "another trail"),
+        (SMALL + "measure-every = 2", "another measure-every"),
+        (SMALL.replace('"best", ', ""), "other measures"),
+        (SMALL.replace('"2%", ', ""), r"lacks \(normal, mutation 2%\)"),
+        (SMALL + "elite = [1, 2]", "another sweep"),
+    ],
+)
+def test_another_sweeps_file_is_left_as_it_is(small, text, message):
+    before = small.read_bytes()
+    with pytest.raises(InputError, match=message):
+        swept(text, small)
+    assert small.read_bytes() == before
+
+
+def test_another_engines_file_is_left_as_it_is(small):
+    query(small, "UPDATE about SET value = '0' WHERE name = 'engine'")
+    before = small.read_bytes()
+    with pytest.raises(InputError, match="engine 0 made it"):
+        swept(SMALL, small, runs=9)
+    assert small.read_bytes() == before
+
+
+def test_a_reader_delays_the_writing_but_loses_no_run(small):
+    plan = planned(SMALL, runs=5)
+    with open_store(small, plan) as store, closing(sqlite3.connect(small)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM runs").fetchall()
+
+        class Slow(Threads):
+            def outcomes(self, finished):
+                store._written_at = -1e9  # so that every job is followed by a try at writing
+                return super().outcomes(finished)
+
+            def stop(self):
+                assert store.kept == 16
+                reader.rollback()
+
+        sweep(plan, store, Slow(1))
+    assert runs_in(small) == 20
+
+
+def test_measuring_every_third_generation_gives_those_values_of_the_same_runs(tmp_path):
+    text = SMALL.replace('"best"', '"cluster-count", "better-children"')
+    every, third = (
+        swept(text, tmp_path / "1.db"),
+        swept(text + "measure-every=3", tmp_path / "3.db"),
+    )
+    assert rows(every)["runs"] == rows(third)["runs"]
+    with read_results(every) as all_of, read_results(third) as some_of:
+        for measure in ("cluster_count", "better_children", "error_diversity"):
+            whole, part = (list(r.curves(r.cells[0], measure)) for r in (all_of, some_of))
+            np.testing.assert_array_equal(np.array(whole)[:, [0, 2, 5]], part)
+
+
+def test_the_cost_of_a_solution_is_kept_when_the_run_goes_on(tmp_path):
+    text = "runs = 8\ngenerations = 100\nmutation = ['5%']\n"
+    stopped = swept(text, tmp_path / "a.db")
+    going = swept(text + "stop-on-solution = false", tmp_path / "b.db")
+    solved = "SELECT number, {} FROM runs WHERE remaining = 0"
+    assert query(going, solved.format("cost")) == query(stopped, solved.format("individuals")) != []
+    assert query(going, "SELECT DISTINCT individuals FROM runs") == [(15_000,)]
+
+
+def test_test_trails_score_each_runs_program(tmp_path):
+    path = swept(SMALL + "test-trails = ['john-muir', 'generated:1']", tmp_path / "t.db", runs=1)
+    trails = [antlab.load_trail(name) for name in ("john-muir", "generated:1")]
+    for program, remaining in query(path, "SELECT program, test_remaining FROM runs"):
+        assert remaining == sum(antlab.score(antlab.parse(program), t).remaining for t in trails)
+
+
+def test_code_runs_only_if_named_on_the_command_line_and_never_for_a_report(cli, tmp_path):
+    code, mark = tmp_path / "mine.py", tmp_path / "ran"
+    code.write_text("open('ran', 'w').close()\ndef pick(errors, count, rng): return [0] * count\n")
+    (tmp_path / "s.toml").write_text("generations = 3\nselection = ['ifs', 'mine.py:pick']")
+    command = "sweep", "s.toml", "--out", "s.db", "--runs", 2
+    assert "add --selection mine.py:pick" in refusal(cli(*command))
+    assert not mark.exists()
+
+    assert cli(*command, "--selection", "mine.py:pick").returncode == 0
+    assert runs_in(tmp_path / "s.db") == 4  # the option allowed the code, and left the list
+    mark.unlink()
+    assert "mine.py:pick" in cli("report", "s.db", "--out", "report").stdout
+    assert not mark.exists()
+
+    code.write_text("def pick(errors, count, rng): return 1 / 0\n")
+    assert "another selection" in refusal(cli(*command, "--selection", "mine.py:pick"))
+    failure = refusal(cli("sweep", "s.toml", "--out", "t.db", "--selection", "mine.py:pick"))
+    assert "of mine.py:pick (seed " in failure
+    assert "line 1: ZeroDivisionError" in failure
