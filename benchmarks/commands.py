@@ -1,0 +1,61 @@
+"""Whole commands, from the shell's point of view."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import antlab
+from benchmarks.table import Row
+
+
+def timed(arguments: str, folder: str, repeats: int = 1, **environment: str) -> str:
+    """The best wall time, and the most memory."""
+    best = float("inf")
+    for _ in range(repeats):
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "antlab", *arguments.split()],
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        best = min(best, time.perf_counter() - began)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, arguments)
+    return f"{best:.2f} s, {usage.ru_maxrss / 1024:,.0f} MB"
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        population = (
+            antlab.Evolution(antlab.Settings(population=100_000, seed=1)).snapshot().population
+        )
+        for count in (10_000, 100_000):
+            lines = (f"{population.program(each)}\n" for each in range(count))
+            Path(folder, f"{count}.txt").write_text("".join(lines))
+        for command, aim in [("run --seed 1", "20 s"), ("eval move", "")]:
+            cache = tempfile.mkdtemp(dir=folder)
+            yield Row(
+                f"`antlab {command}`, first ever", timed(command, folder, ANTLAB_CACHE=cache), aim
+            )
+        for command, repeats, aim in [
+            ("--help", 5, "0.2 s"),
+            ("run --seed 1", 5, "about 1 s"),
+            ("run --seed 1 --runs 1000", 1, ""),
+            ("run --seed 1 --runs 10000", 1, ""),
+            ("run --seed 1 --json --history", 2, ""),
+            ("run koza --seed 1 --population 100000 --no-stop-on-solution", 1, ""),
+            ("eval move", 3, ""),
+            ("eval 10000.txt --json", 1, ""),
+            ("eval 100000.txt --json", 1, ""),
+            ("census --size 12", 2, "seconds"),
+            ("census --size 14", 1, "minutes"),
+        ]:
+            yield Row(f"`antlab {command}`", timed(command, folder, repeats), aim)
