@@ -57,7 +57,10 @@ def test_with_no_home_and_nowhere_to_cache_it_still_works(cli):
 
 
 # One small kernel stands for them all, which keeps these quick.
-SPANS = "from antlab import parse; from antlab.engine.trees import pack; print(pack([parse('move')])[0][0])"
+SPANS = """
+from antlab.engine.trees import Program, pack
+print(pack([Program(bytes(1))])[0][0])
+"""
 
 
 def first_node(tmp_path, package_folder=ROOT):

@@ -22,7 +22,7 @@ PLAIN = "(if-food-ahead move (progn3 left (progn2 right move) left))"
         "(IF-FOOD-AHEAD (MOVE) (PROGN (LEFT) (PROGN (RIGHT) (MOVE)) (LEFT)))",
         "(IfFoodAhead move (Progn3 left (Progn2 right move) left))",
         "IfFoodAhead(move, Progn3(left, Progn2(right, move), left))",
-        "if_food_ahead(move_forward, prog3(turn_right, prog2(turn_left, move_forward), turn_right))",
+        "if_food_ahead(move_forward,prog3(turn_right, prog2(turn_left, move_forward), turn_right))",
         "if_food_ahead(move(), progn3(left(), progn2(right(), move()), left()))",
         f"; a comment\n# another\n{PLAIN} ; and a third",
         f'"{PLAIN}",,',

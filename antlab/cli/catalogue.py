@@ -22,7 +22,7 @@ def list_command() -> None:
         "Trails": trails | {"generated:SEED": "in Santa Fe's manner; see antlab trail --help"},
         "Selection schemes": {name: scheme.description for name, scheme in SELECTIONS.items()}
         | {"FILE.py:NAME": "your own function"},
-        "Algorithms": ALGORITHMS,
+        "Algorithms": {name: algorithm.description for name, algorithm in ALGORITHMS.items()},
     }
     page = click.HelpFormatter(max_width=120)
     for heading, rows in sections.items():

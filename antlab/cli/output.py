@@ -21,10 +21,10 @@ def note_resemblances(trails: Iterable[Trail]) -> None:
 
 
 def note_compilation() -> None:
-    from antlab.evolution import must_compile
+    """Explain the wait, should the command have to compile."""
+    from antlab.engine.jit import before_next_compilation
 
-    if must_compile():
-        note("compiling the engine, which happens once.")
+    before_next_compilation[:] = [lambda: note("compiling the engine, which happens once.")]
 
 
 def print_json(fields: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from antlab.engine.groups import group
-from antlab.engine.jit import kernel
+from antlab.engine.jit import inline, kernel
 from antlab.engine.machine import Bits, Floats, Indices, Words, signed
 from antlab.engine.population import Brood
 from antlab.engine.rules import Rules
@@ -17,23 +17,38 @@ from antlab.engine.variation import Nursery, breed
 # The figures that kernels write for each generation. The last only where a row has room for it.
 FIGURES = ("best", "mean", "size", "error_diversity")
 _BEST, _MEAN, _SIZE, _ERROR_DIVERSITY = range(4)
-REMAINING, COST = range(2)
+REMAINING, FOUND_IN, COST = range(3)
 
 
 class Champion(NamedTuple):
     """The first individual to reach the run's best score."""
 
     nodes: Words
-    facts: Indices  # its food REMAINING, and its COST: the individuals used by then
+    facts: Indices  # its food REMAINING, the generation FOUND_IN, and its COST in individuals
 
 
 def new_champion(size_limit: int) -> Champion:
-    return Champion(np.zeros(size_limit + PADDING, np.uint32), np.array([1 << 60, 0], np.int64))
+    return Champion(np.zeros(size_limit + PADDING, np.uint32), np.array([1 << 60, 0, 0], np.int64))
+
+
+@inline
+def crown(brood: Brood, individual: int, generation: int, cost: int, champion: Champion) -> None:
+    """Make the individual the champion, if it is better."""
+    if brood.remaining[individual] < champion.facts[REMAINING]:
+        root = brood.starts[individual]
+        copy_nodes(brood.nodes, root, span(brood.nodes, root), champion.nodes, 0)
+        champion.facts[REMAINING] = brood.remaining[individual]
+        champion.facts[FOUND_IN], champion.facts[COST] = generation, cost
 
 
 @kernel
 def review(
-    brood: Brood, individuals: int, selector: Selector, champion: Champion, figures: Floats
+    brood: Brood,
+    generation: int,
+    cost: int,
+    selector: Selector,
+    champion: Champion,
+    figures: Floats,
 ) -> None:
     """Write the brood's figures, and crown its best if that beats the champion."""
     population, best, total = len(brood.remaining), 1 << 60, 0
@@ -45,13 +60,10 @@ def review(
     if len(figures) > _ERROR_DIVERSITY:
         distinct = group(brood.errors, selector.all_cases, selector.groups)
         figures[_ERROR_DIVERSITY] = distinct / population
-    if best < champion.facts[REMAINING]:
-        first = 0
-        while brood.remaining[first] != best:
-            first += 1
-        root = brood.starts[first]
-        copy_nodes(brood.nodes, root, span(brood.nodes, root), champion.nodes, 0)
-        champion.facts[REMAINING], champion.facts[COST] = best, individuals
+    first = 0
+    while brood.remaining[first] != best:
+        first += 1
+    crown(brood, first, generation, cost, champion)
 
 
 @kernel
@@ -77,7 +89,8 @@ def evolve(
         select(rng, rules, generation, selector, elders, picks)
         breed(rng, rules, nursery, elders, picks, brood)
         score(scorer, brood, elders, signed(0), len(brood.remaining))
-        review(brood, generation * len(brood.remaining), selector, champion, figures[row])
+        cost = generation * len(brood.remaining)
+        review(brood, generation, cost, selector, champion, figures[row])
         if rules.stop_on_solution and champion.facts[REMAINING] == 0:
             return row + 1
         elders, brood = brood, elders

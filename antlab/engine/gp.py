@@ -10,9 +10,10 @@ from antlab.engine import user_stages
 from antlab.engine.generation import evolve, review
 from antlab.engine.growth import populate
 from antlab.engine.machine import Floats
+from antlab.engine.memo import EVALUATIONS
 from antlab.engine.population import new_brood
 from antlab.engine.rules import rules_for
-from antlab.engine.scoring import EVALUATIONS, new_scorer, score
+from antlab.engine.scoring import new_scorer, score
 from antlab.engine.search import STEPS_A_CALL, Search
 from antlab.engine.selection import new_selector, select
 from antlab.engine.variation import breed, new_nursery
@@ -71,7 +72,8 @@ class GeneticProgramming(Search):
                 if stop.is_set():
                     return False
                 score(self.scorer, children, parents, start, min(start + portion, population))
-            review(children, generation * population, self.selector, self.champion, figures[0])
+            cost = generation * population
+            review(children, generation, cost, self.selector, self.champion, figures[0])
             return True
         finally:
             parents.parents.fill(-1)  # their own parents have been written over

@@ -72,6 +72,8 @@ def _cache_folder() -> Path:
 
 
 CACHE_FOLDER = _cache_folder()
+# Each is called once, when a kernel turns out not to be in the cache.
+before_next_compilation: list[Callable[[], None]] = []
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -79,11 +81,14 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            loaded = super().load_overload(signature, context)
         except Exception:
+            loaded = None
             with contextlib.suppress(OSError):
                 self.flush()
-            return None
+        while loaded is None and before_next_compilation:
+            before_next_compilation.pop()()
+        return loaded
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with contextlib.suppress(Exception):

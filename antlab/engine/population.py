@@ -27,6 +27,11 @@ class Brood(NamedTuple):
         bits = np.unpackbits(self.errors.view(np.uint8), axis=1, count=cases, bitorder="little")
         return bits.astype(np.int32)
 
+    def first(self, count: int) -> "Brood":
+        """A view of the first individuals."""
+        by_individual: list[Any] = [array[:count] for array in self[2:]]
+        return Brood(self.nodes, self.starts[: count + 1], *by_individual)
+
     def copy(self) -> "Brood":
         """A copy without the room to grow."""
         return Brood._make(array.copy() for array in self._in_use())

@@ -2,7 +2,7 @@
 
 import math
 
-from antlab.engine.jit import inline
+from antlab.engine.jit import inline, kernel
 from antlab.engine.machine import Bits, signed, unsigned
 
 NEVER = 1 << 60
@@ -15,7 +15,7 @@ def mix(word: int) -> int:
     return word ^ word >> unsigned(31)
 
 
-@inline
+@kernel
 def start_generation(rng: Bits, seed: int, generation: int) -> None:
     """Each generation has its own stream, so a run can go on from any stored population."""
     rng[0] = mix(mix(unsigned(seed + 1)) + unsigned(generation))

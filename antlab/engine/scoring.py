@@ -5,27 +5,24 @@ from typing import NamedTuple
 import numpy as np
 
 from antlab.engine.ant import LANES, Lanes, new_lanes, walk
-from antlab.engine.controller import Draft, Table, compile_tree, most_entries, new_draft
+from antlab.engine.controller import Draft, compile_tree, new_draft
 from antlab.engine.jit import inline, kernel
-from antlab.engine.machine import Bits, Indices, Words, count_ones, signed, unsigned
+from antlab.engine.machine import Indices, count_ones, unsigned
+from antlab.engine.memo import (
+    EVALUATIONS,
+    RECORDS,
+    Memo,
+    add,
+    find_or_add,
+    forget,
+    has_room,
+    new_memo,
+)
 from antlab.engine.population import Brood
 from antlab.engine.trees import span
 from antlab.engine.world import World, words_for
 
-_MOST_RECORDS = 1 << 14
-_MOST_ERROR_WORDS = 1 << 20
-_TABLE_ROOM = 1 << 19
-RECORDS, EVALUATIONS = range(2)
-
-
-class Memo(NamedTuple):
-    """Controllers and their scores. When it is full it starts afresh, so its size is bounded."""
-
-    slots: Words  # a hash table of record numbers, plus 1
-    tables: Table
-    table_starts: Indices  # by record, then the end of the last
-    errors: Bits  # by record
-    counts: Indices  # RECORDS held, and EVALUATIONS so far
+_RECORDS = 1 << 14  # more would save few ants, and fall out of the processor's cache
 
 
 class Scorer(NamedTuple):
@@ -40,66 +37,11 @@ class Scorer(NamedTuple):
 
 
 def new_scorer(world: World, population: int, size_limit: int, shortcuts: bool = True) -> Scorer:
-    words = words_for(int(world.first_cases[-1]))
-    records = min(_MOST_RECORDS, _MOST_ERROR_WORDS // words)
-    memo = Memo(
-        slots=np.zeros(4 * _MOST_RECORDS, np.uint32),
-        tables=np.empty(_TABLE_ROOM, np.int32),
-        table_starts=np.zeros(records + 1, np.int64),
-        errors=np.empty((records, words), np.uint64),
-        counts=np.zeros(2, np.int64),
-    )
+    memo = new_memo(_RECORDS, words_for(int(world.first_cases[-1])))
     by_individual = np.zeros(population, np.int64)
     waiting = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
     lanes = new_lanes(world)
     return Scorer(world, new_draft(size_limit), memo, lanes, by_individual, *waiting, shortcuts)
-
-
-@inline
-def has_room(memo: Memo, size: int) -> bool:
-    records = memo.counts[RECORDS]
-    table_end = memo.table_starts[records] + most_entries(size)
-    return bool(records < len(memo.errors) and table_end <= len(memo.tables))
-
-
-@inline
-def forget(memo: Memo) -> None:
-    memo.counts[RECORDS] = 0
-    for slot in range(len(memo.slots)):
-        memo.slots[slot] = 0
-
-
-@inline
-def find_or_add(memo: Memo, length: int) -> int:
-    """The record of the table just written after the last one. A new table gets the next."""
-    tables, starts, new = memo.tables, memo.table_starts, memo.counts[RECORDS]
-    at = starts[new]
-    digest = unsigned(length)
-    for entry in range(at, at + length, 2):
-        pair = signed(tables[entry]) << 24 ^ tables[entry + 1]
-        digest = (digest ^ unsigned(pair)) * unsigned(0x9E3779B97F4A7C15)
-    last_slot = len(memo.slots) - 1
-    slot = signed(digest >> unsigned(40)) & last_slot
-    while memo.slots[slot]:
-        record = signed(memo.slots[slot]) - 1
-        other = starts[record]
-        if starts[record + 1] - other == length:
-            differences = 0
-            for entry in range(length):
-                differences |= tables[at + entry] ^ tables[other + entry]
-            if not differences:
-                return record
-        slot = (slot + 1) & last_slot
-    memo.slots[slot] = new + 1
-    return _add(memo, length)
-
-
-@inline
-def _add(memo: Memo, length: int) -> int:
-    record: int = memo.counts[RECORDS]
-    memo.table_starts[record + 1] = memo.table_starts[record] + length
-    memo.counts[RECORDS] += 1
-    return record
 
 
 @inline
@@ -142,7 +84,7 @@ def score(scorer: Scorer, brood: Brood, elders: Brood, start: int, end: int) -> 
                     break
                 at = memo.table_starts[new]
                 length = compile_tree(brood.nodes, root, scorer.draft, memo.tables, at)
-                record = find_or_add(memo, length) if scorer.shortcuts else _add(memo, length)
+                record = find_or_add(memo, length) if scorer.shortcuts else add(memo, length)
                 scorer.records[stop] = record
                 scorer.waiting[waiting], scorer.waiting_states[waiting] = new, at
                 waiting += record == new

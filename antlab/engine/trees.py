@@ -131,7 +131,7 @@ def pack(programs: list[Program]) -> tuple[Words, Indices]:
     """The programs' nodes end to end, and where each starts."""
     starts = np.cumsum([0, *(program.size for program in programs)], dtype=np.int64)
     nodes = np.zeros(starts[-1] + PADDING, np.uint32)
-    load_trees(np.frombuffer(b"".join(p.genes for p in programs), np.uint8), starts, nodes)
+    load_trees(np.frombuffer(bytearray().join(p.genes for p in programs), np.uint8), starts, nodes)
     return nodes, starts
 
 

@@ -73,7 +73,7 @@ def _cross(rng: Bits, rules: Rules, nodes: Words, host: int, donor: int) -> tupl
 
 
 @routine
-def _graft_sprout(nursery: Nursery, nodes: Words, root: int, point: int) -> None:
+def graft_sprout(nursery: Nursery, nodes: Words, root: int, point: int) -> None:
     copy_nodes(nodes, root, span(nodes, root), nursery.original, 0)
     graft(nursery.original, 0, point - root, nursery.sprout, 0, nodes, root)
 
@@ -84,7 +84,7 @@ def regrow(rng: Bits, rules: Rules, nursery: Nursery, nodes: Words, root: int, p
     depth = rules.max_depth - level(nodes, point) + 1
     room = rules.max_size - span(nodes, root) + span(nodes, point)
     grow(rng, rules, signed(0), depth, room, nursery.slots, nursery.sprout, signed(0))
-    _graft_sprout(nursery, nodes, root, point)
+    graft_sprout(nursery, nodes, root, point)
 
 
 @inline
@@ -105,7 +105,7 @@ def _mutate_node(
         set_opcode(nodes, node, PROGN3 + NEUT_PROGN - code)
         if code == PROGN3:
             nursery.sprout[0] = CHOOSER + below(rng, 4) + ONE_LEVEL + ONE_SPAN
-            _graft_sprout(nursery, nodes, root, node + 1)
+            graft_sprout(nursery, nodes, root, node + 1)
         else:
             regrow(rng, rules, nursery, nodes, root, node + 1)
         mark_bypassed(nodes, node)

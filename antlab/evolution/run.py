@@ -13,7 +13,7 @@ import numpy as np
 
 from antlab import limits
 from antlab.engine.algorithms import SEARCHES
-from antlab.engine.generation import COST, FIGURES, REMAINING, evolve
+from antlab.engine.generation import COST, FIGURES, FOUND_IN, REMAINING, evolve
 from antlab.engine.jit import is_compiled
 from antlab.engine.trees import unpack
 from antlab.errors import InputError
@@ -246,6 +246,7 @@ class Evolution:
             "finished": self._is_over(self._schedule.current),
             "program": unpack(search.champion.nodes),
             "remaining": int(search.champion.facts[REMAINING]),
+            "found_in": int(search.champion.facts[FOUND_IN]),
             "cost": int(search.champion.facts[COST]),
             "individuals": search.individuals,
             "evaluations": search.evaluations,

@@ -33,7 +33,8 @@ class Result:
     finished: bool
     program: Program  # the first to reach the run's best score
     remaining: int
-    cost: int  # the individuals used when that program was found
+    found_in: int  # that program's generation
+    cost: int  # the individuals used by then
     individuals: int
     evaluations: int
     seconds: float
@@ -47,11 +48,6 @@ class Result:
     @property
     def solved(self) -> bool:
         return self.remaining == 0
-
-    @property
-    def found_in(self) -> int:
-        """The generation in which `program` was found."""
-        return -(-self.cost // self.settings.population)
 
     @property
     def mean_size(self) -> float:

@@ -54,8 +54,14 @@ MUTATION_KINDS = {
     "subtree": "with the rate's chance, one node of the child becomes a grown subtree",
 }
 
+
+class Algorithm(NamedTuple):
+    description: str
+    max_size: int
+
+
 ALGORITHMS = {
-    "gp": "the paper's genetic programming",
-    "archive": "a search that spends as few evaluations as it can",
-    "random": "random programs: the baseline",
+    "gp": Algorithm("the paper's genetic programming", max_size=10_000),
+    "archive": Algorithm("a search that spends as few evaluations as it can", max_size=40),
+    "random": Algorithm("uniformly random programs of one size: the baseline", max_size=18),
 }

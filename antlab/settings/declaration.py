@@ -9,7 +9,7 @@ from typing import Any
 from antlab import limits
 from antlab.errors import InputError, quoted, suggest
 from antlab.program.opcodes import ARITY, NEUT_PROGN, PROGN4
-from antlab.settings.choices import ALGORITHMS, MUTATION_KINDS, SELECTIONS, SERIES
+from antlab.settings.choices import ALGORITHMS, CLASSIC, MUTATION_KINDS, SELECTIONS, SERIES
 from antlab.settings.kinds import (
     Choice,
     Count,
@@ -25,7 +25,6 @@ from antlab.trail import Trail
 
 TrailSources = str | Path | Trail | Sequence[str | Path | Trail]
 _GP = ("gp",)
-_DEFAULT_MAX_SIZE = 10_000
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Settings:
         "advanced",
         Choice(SERIES, {"simple-neutral": "simple", "advanced-neutral": "advanced"}),
         "The paper's series: normal, simple or advanced.",
-        algorithms=("gp", "random"),
+        algorithms=_GP,
     )
     population: int = _setting(150, Count(1, limits.POPULATION), "Individuals in a generation.")
     generations: int = _setting(
@@ -150,24 +149,26 @@ class Settings:
         None,
         Depths(),
         "Depths of the first trees. HIGH defaults to the greatest depth. Unset: the series'.",
-        algorithms=("gp", "random"),
+        algorithms=_GP,
     )
     max_depth: int | None = _setting(
         None,
         Count(1, limits.EVOLVED_DEPTH),
         "The greatest depth, in levels. Unset: the series'.",
-        algorithms=("gp", "random"),
+        algorithms=_GP,
     )
     max_size: int | None = _setting(
         None,
         Count(1, limits.PROGRAM_SIZE),
-        f"The greatest size, in nodes. Unset: {_DEFAULT_MAX_SIZE:,}.",
+        "The greatest size, in nodes. Unset: "
+        + ", ".join(f"{row.max_size:,} for {name}" for name, row in ALGORITHMS.items())
+        + ".",
     )
     progn4: bool = _setting(
         False,
         Switch(),
         "Add progn4 to the functions, as Koza does for Los Altos.",
-        algorithms=("gp", "random"),
+        algorithms=_GP,
     )
     trail: TrailSources = _setting(
         "santa-fe", Trails(), "A built-in trail, generated:SEED or a file. Several are joined."
@@ -198,6 +199,8 @@ class Settings:
         limits.check("population × max-size", nodes, limits.POPULATION_NODES)
         if self.applies("evaluations"):
             limits.check("the number of evaluations", self.budget, limits.EVALUATIONS)
+            # With no limit on depth, this keeps every level within the engine's.
+            limits.check("max-size", self.size_limit, limits.EVOLVED_DEPTH)
         elif self.evaluations is not None:
             raise InputError(
                 "evaluations is the budget of archive and random. "
@@ -255,6 +258,8 @@ class Settings:
 
     @property
     def functions(self) -> tuple[int, ...]:
+        if not self.applies("series"):
+            return CLASSIC
         return SERIES[self.series].functions + (PROGN4,) * self.progn4
 
     @property
@@ -271,9 +276,12 @@ class Settings:
     @property
     def size_limit(self) -> int:
         """The greatest size that a tree can reach, by max-size or by its depth."""
+        size = self.max_size or ALGORITHMS[self.algorithm].max_size
+        if not self.applies("max_depth"):
+            return size
         arity = max(ARITY[gene] for gene in self.functions)
         fullest: int = (arity ** min(self.depth_limit, 20) - 1) // (arity - 1)
-        return min(self.max_size or _DEFAULT_MAX_SIZE, fullest)
+        return min(size, fullest)
 
     @property
     def budget(self) -> int:
