@@ -1,6 +1,7 @@
+import random
+
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from antlab.program import parse
 from antlab.program.simplify import simplify
@@ -24,7 +25,10 @@ def chain(link, last, length):
         (f"(progn3 {IDLE} move {IDLE})", "move"),
         ("(neut-progn 0 (progn2 left left) right)", IDLE),
         ("(progn2 left (progn2 move right))", "(progn3 left move right)"),
-        ("(progn2 move (progn4 left (progn2 left left) move right))", None),
+        (
+            "(progn2 move (progn4 left (progn2 left left) move right))",
+            "(progn3 move left (progn4 left left move right))",
+        ),
         ("(if-food-ahead left left)", "left"),
         ("(if-food-ahead (if-food-ahead move left) right)", "(if-food-ahead move right)"),
         (
@@ -39,17 +43,14 @@ def chain(link, last, length):
     ],
 )
 def test_each_rule(before, after):
-    simpler = simplify(parse(before))
-    if after:
-        assert str(simpler) == after
-    else:  # six actions need two progns, if one may be a progn4
-        assert simpler.size == 6 + 2
+    assert str(simplify(parse(before))) == after
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "(progn3 left right move)",  # the turns cost steps
+        "(progn3 left move left)",  # a repeat and a half
         "(if-food-ahead (progn2 left (if-food-ahead move left)) right)",  # another cell
         "(if-food-ahead (progn2 move (if-food-ahead move left)) right)",
         f"(if-food-ahead move {IDLE})",  # stops where there is no food
@@ -80,28 +81,30 @@ def actions(program, answers):
     return Explorer(program, Plane).actions
 
 
-def _tests_and_turns(branch):
-    name = st.sampled_from(["if-food-ahead", "if-food-ahead", "progn2"])
-    return st.tuples(name, branch, branch).map(lambda parts: f"({' '.join(parts)})")
+def looking_round(draw, depth):
+    """A program rich in tests of cells that were tested before, which few ordinary ones are."""
+    if depth == 0 or draw.random() < 0.15:
+        turns = ["left", "right", "(progn2 left right)", "(progn2 right right)"]
+        return draw.choice([*turns, *turns, "move", IDLE])
+    name = draw.choice(["if-food-ahead", "progn2"])
+    return f"({name} {looking_round(draw, depth - 1)} {looking_round(draw, depth - 1)})"
 
 
-# Rich in tests of cells that were tested before, which few ordinary programs have.
-looking_round = st.recursive(
-    st.sampled_from(["left", "right", "move", IDLE, "(progn2 left right)", "(progn2 left left)"]),
-    _tests_and_turns,
-    max_leaves=30,
-)
+def test_what_is_known_of_the_cells_round_the_ant_is_true():
+    draw = random.Random(1)
+    for _ in range(600):
+        text = looking_round(draw, 5)
+        simpler = simplify(parse(text))
+        for answers in [draw.getrandbits(64) for _ in range(4)]:
+            assert actions(simpler, answers) == actions(text, answers), text
 
 
-@settings(max_examples=400)
-@given(naive.program_texts | looking_round, trails(), st.randoms(use_true_random=True))
-def test_the_simpler_program_takes_the_same_actions(text, trail, random):
+@settings(max_examples=200)
+@given(naive.program_texts, trails())
+def test_the_simpler_program_takes_the_same_actions(text, trail):
     program = parse(text)
     simpler = simplify(program)
     assert naive.Ant(simpler, trail).actions == naive.Ant(text, trail).actions
-    for _ in range(5):
-        answers = random.getrandbits(64)
-        assert actions(simpler, answers) == actions(text, answers)
     assert simpler.size < program.size or simpler == program
     assert simplify(simpler) == simpler
     assert all(word in text for word in ("progn4", "neut-progn") if word in str(simpler))

@@ -17,6 +17,7 @@ from antlab.errors import InputError, printable
 from antlab.files import check_writable, named_file
 
 Answer = TypeVar("Answer")
+_LINE_BREAK = "↵"
 
 
 def plain(text: object) -> Content:
@@ -99,7 +100,7 @@ class _Line(Input):
     """An input that keeps all the lines of a paste, where Textual's keeps the first."""
 
     def _on_paste(self, event: events.Paste) -> None:
-        event.text = " ".join(event.text.splitlines()).strip()
+        event.text = _LINE_BREAK.join(event.text.strip().splitlines())
 
 
 class Ask(Dialog[Any]):
@@ -120,7 +121,7 @@ class Ask(Dialog[Any]):
         if self.app.screen is not self:
             return
         try:
-            self.answer(self.read(event.value))
+            self.answer(self.read(event.value.replace(_LINE_BREAK, "\n")))
         except InputError as error:
             self.query_one("#hint", Static).set_classes("problem").update(plain(error))
 

@@ -134,7 +134,10 @@ async def test_edits_rescore_at_once_and_undo():
         await pilot.press("p")
         await enter(pilot, "(progn2 [b]move left)")
         assert "unknown name '[b]move'" in await on_show(pilot)
-        await enter(pilot, "(progn2 move left)")
+        pilot.app.focused.select_all()
+        pilot.app.post_message(events.Paste("(progn2 move ; then turn\n left)\n"))
+        await pilot.pause()
+        await pilot.press("enter")
         pilot.app.post_message(events.Paste("; mine\r(progn2\r move right)"))
         await pilot.pause()
         assert str(screen.program) == "(progn2 move right)"

@@ -120,7 +120,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         return Ask(
             f"Replace this {program.name(node)}" if node else "Program",
             text if len(text) <= _LONGEST_TEXT else "",
-            "Type or paste, as in (if-food-ahead move (progn2 left move)).",
+            "Type or paste, as in (if-food-ahead move left).",
             lambda typed: program.replace(node, parse(typed)),
         )
 

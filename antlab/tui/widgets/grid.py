@@ -176,7 +176,7 @@ class TrailGrid(Widget):
         width = min(trail.width, self.size.width // scale)
         height = min(trail.height, 2 * self.size.height // scale)
         (left, top), (x, y) = self._corner, self.cursor or ant
-        follow = _follow_cursor if self.cursor else _follow_ant
+        follow = _follow_ant if self.step and not self.cursor else _follow_cursor
         left, top = follow(left, x, width, trail.width), follow(top, y, height, trail.height)
         self._corner = left, top
 
@@ -251,7 +251,9 @@ def _follow_ant(start: int, ant: int, view: int, whole: int) -> int:
     if view >= whole:
         return 0
     margin = min(2, (view - 1) // 2)
-    return start if margin <= (ant - start) % whole < view - margin else (ant - view // 2) % whole
+    # A view from the grid's own edge needs no margin there: classic trails start in the corner.
+    stays = margin * bool(start) <= (ant - start) % whole < view - margin
+    return start if stays else (ant - view // 2) % whole
 
 
 def _follow_cursor(start: int, cursor: int, view: int, whole: int) -> int:

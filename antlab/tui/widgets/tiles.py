@@ -5,6 +5,7 @@ A cell is `scale` columns wide and `scale` half rows high, which makes it square
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ _DOTS |= {shade: dots for dots, shade in enumerate(SHADES[:-1], 1)}
 _UPPER_DOTS, _LOWER_DOTS = (0, 0x01, 0x09, 0x0B, 0x1B), (0, 0x04, 0x24, 0x64, 0xE4)
 # Glyphs differ in shape, and need stronger inks than whole blocks do.
 _THIN_INKS: dict[int, int] = {Mark.EMPTY: Mark.AHEAD, Mark.EATEN: Mark.FOOD}
-_THIN_INKS |= dict.fromkeys(SHADES[1:], Mark.FOOD)
+_THIN_INKS |= dict(pairwise(SHADES[1:]))
 _ANT_EAST = np.array([[1, 1, 0], [0, 1, 1], [1, 1, 0]], bool)
 
 
