@@ -15,7 +15,7 @@ from antlab.tui.widgets.tree import ProgramTree
 from tests import naive
 from tests.conftest import KOZA
 from tests.strategies import trails
-from tests.tui.stage import on_show, piloted, rows_on_show, staged
+from tests.tui.stage import Stage, on_show, piloted, rows_on_show, staged
 
 SMALL = Trail(6, 3, ((1, 0), (3, 0), (4, 2)), steps=4)
 NEUTRAL = "(if-food-ahead (if-food-ahead move left) (neut-progn 1 move (progn2 left right)))"
@@ -142,6 +142,22 @@ async def test_the_running_node_stays_in_view_2000_levels_down(outline):
         for node, name in ((4_000, "move"), (1, "left"), (2_001, "left")):
             tree.running = node
             assert [name in row for row in await rows_on_show(pilot) if "▶" in row] == [True]
+
+
+@pytest.mark.parametrize("view", [TrailGrid, ProgramTree])
+@piloted
+async def test_a_change_of_theme_gives_what_starting_in_it_does(view):
+    pictures = []
+    for first in ("textual-dark", "textual-light"):
+        widget = view()
+        async with Stage(widget, first).run_test() as pilot:
+            widget.show(trace(KOZA) if view is TrailGrid else parse(KOZA))
+            await pilot.pause()
+            pilot.app.theme = "textual-light"
+            await pilot.pause()
+            await pilot.pause()
+            pictures.append(pilot.app.export_screenshot())
+    assert pictures[0] == pictures[1]
 
 
 def test_the_views_and_editors_load_without_numba():

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.color import Color, blend_rgb
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.geometry import Offset, Region, Size, clamp
@@ -76,6 +77,7 @@ class TrailGrid(Widget):
         self._corner: Cell = (0, 0)
         self._keys: Codes = np.zeros((0, 0), np.int32)  # of the characters on show
         self._pressed: Cell | None = None
+        self._blank = Style()
 
     @property
     def trail(self) -> Trail | None:
@@ -203,8 +205,12 @@ class TrailGrid(Widget):
         height, width = self._keys.shape
         return Offset(max(0, self.size.width - width) // 2, max(0, self.size.height - height) // 2)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._blank = self.rich_style  # too slow to ask for on each row
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        (left, top), blank = self._margin, self.rich_style
+        (left, top), blank = self._margin, self._blank
         if not self._tiles or not 0 <= y - top < len(self._keys):
             return Strip.blank(self.size.width, blank)
         keys = self._keys[y - top]

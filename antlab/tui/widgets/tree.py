@@ -1,7 +1,6 @@
 """The program tree, drawn a row at a time so that its size does not matter."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.segment import Segment
@@ -21,7 +20,18 @@ from antlab.program.opcodes import ARITY, CHOOSER, IF_FOOD_AHEAD
 if TYPE_CHECKING:
     from antlab.engine.machine import Indices
 
-_PARTS = ("guide", "function", "action", "chooser", "running", "route", "off", "never", "note")
+_PARTS = (
+    "guide",
+    "function",
+    "action",
+    "chooser",
+    "running",
+    "route",
+    "off",
+    "never",
+    "note",
+    "breakpoint",
+)
 _FEW_ROWS = 12
 _COUNT_WIDTH = 6
 _COUNT_COLUMN = 32  # past the deepest indentation, so that counts stay near their nodes
@@ -31,9 +41,7 @@ class ProgramTree(ScrollView, can_focus=True):
     """Takes the most open layout that fits, unless it is told to keep to the `outline`."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"tree--{part}" for part in (*_PARTS, "cursor", "breakpoint")
-    }
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"tree--{part}" for part in (*_PARTS, "cursor")}
     DEFAULT_CSS = """
     ProgramTree {
         width: 1fr;
@@ -74,6 +82,7 @@ class ProgramTree(ScrollView, can_focus=True):
         super().__init__(id=id, classes=classes)
         self.program: Program | None = None
         self._keeps_outline = outline
+        self._part_styles: dict[str, Style] = {}
         self._rows: Outline | None = None
         self._visits: Indices | None = None
         self._counts: Indices | None = None
@@ -173,7 +182,19 @@ class ProgramTree(ScrollView, can_focus=True):
         return 3 if self._keeps_outline else 1
 
     def _style(self, part: str) -> Style:
-        return _without_background(self.get_component_rich_style(f"tree--{part}"))
+        """Kept here because Textual works a style out again for each row."""
+        if not self._part_styles:
+            for name in _PARTS:
+                style = self.get_component_rich_style(f"tree--{name}")
+                self._part_styles[name] = style.without_color + Style(color=style.color)
+            shade = self.get_component_rich_style("tree--cursor").bgcolor
+            self._part_styles["row"] = self.rich_style
+            self._part_styles["cursor"] = self.rich_style + Style(bgcolor=shade)
+        return self._part_styles[part]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._part_styles = {}
 
     def _part(self, program: Program, node: int) -> str:
         gene = program.genes[node]
@@ -196,7 +217,7 @@ class ProgramTree(ScrollView, can_focus=True):
         return rows.idle_note(node, self._visits)
 
     def render_line(self, y: int) -> Strip:
-        rows, row, base = self._rows, y + self.scroll_offset.y, self.rich_style
+        rows, row, base = self._rows, y + self.scroll_offset.y, self._style("row")
         width = self.scrollable_content_region.width
         if not rows or row >= len(rows):
             return Strip.blank(width, base)
@@ -213,7 +234,7 @@ class ProgramTree(ScrollView, can_focus=True):
         if not isinstance(rows, Wrapped):
             segments.append(Segment(self._note(rows, first), self._style("note")))
         if first == self.cursor:
-            base += Style(bgcolor=self.get_component_rich_style("tree--cursor").bgcolor)
+            base = self._style("cursor")
         count = ""
         if self._counts is not None and type(rows) is Outline and self._counts[first]:
             count = f" {self._counts[first]:,}"
@@ -229,8 +250,3 @@ class ProgramTree(ScrollView, can_focus=True):
             if row < len(self._rows):
                 in_margin = offset.x < self._margin_width
                 self.post_message(self.Pressed(self._rows.starts[row], in_margin, event.chain))
-
-
-@cache
-def _without_background(style: Style) -> Style:
-    return style.without_color + Style(color=style.color)
