@@ -172,7 +172,7 @@ def load_programs(source: str | os.PathLike[str]) -> Programs:
         return Programs(parse_all(source))
     with located(path):
         text = read_text(path)
-        if text.lstrip().startswith("{"):
+        if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
             saved = parse_saved(text, path.parent)
             return Programs([saved.program], saved)
         return Programs(parse_all(text))

@@ -99,6 +99,11 @@ def test_a_very_deep_program_prints_and_scores(depth):
     assert antlab.score(text) == antlab.score("(if-food-ahead move left)")
 
 
+def test_an_ecj_log_with_spaces_at_the_ends_of_lines_reads():
+    log = "Best Individual:\nTree 0:\n left\n\nBest Individual of Run:\nTree 0:\n move\n\nMap\n"
+    assert parse_all(log.replace("\n", "  \n")) == [parse("move")]
+
+
 def test_an_ecj_log_gives_its_best_of_run(shared):
     [program], _ = load_programs(shared / "peers/ecj-out.stat")
     assert (program.size, antlab.score(program, steps=399).eaten) == (82, 63)

@@ -131,6 +131,8 @@ def test_wild_files_survive_being_saved_again(shared, tmp_path, resave):
         joined("", [f"\t{row}" for row in ROWS]),
         joined("").replace("#", "X").replace("S", "s"),
         joined(" ").replace("#", "1").replace(".", "0").replace("S", "0"),
+        joined(" ", [["1.0" if cell == "#" else "0.0" for cell in row] for row in ROWS]),
+        joined(",", [[f"{cell == '#':.18e}" for cell in row] for row in ROWS]),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

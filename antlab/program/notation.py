@@ -24,7 +24,7 @@ _SPELLINGS = {name.replace("-", ""): gene for gene, name in enumerate(NAMES)} | 
 }
 # DEAP's turn_left turns clockwise on the printed map.
 _DEAP_TURNS = {"turn_left": opcodes.RIGHT, "turn_right": opcodes.LEFT}
-_ECJ_BEST = re.compile(r"Best Individual of Run:.*?Tree 0:\n(.*?)(?:\n\s*\n|\Z)", re.DOTALL)
+_ECJ_BEST = re.compile(r"Best Individual of Run:.*?Tree 0:(.*?)(?:\n\s*\n|\Z)", re.DOTALL)
 
 
 def parse(text: str) -> Program:

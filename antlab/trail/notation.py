@@ -18,6 +18,7 @@ _NOT_GRID = re.compile(f"[^{re.escape(_SYMBOLS + _PADDING)}]")
 _SIZE = re.compile(r"(?![01]\D+[01]$)(\d{1,9})(?:\s*[x×,;]\s*|\s+)(\d{1,9})", re.IGNORECASE)
 _PROPERTY = re.compile(r"([a-z]+)([\s:=,;]+)(.*)")
 _COORDINATE = re.compile(r"[(\[]?\d+\s*[:,; \t]\s*\d+[)\]]?")
+_FLOAT = re.compile(r"(?<![^\s,;])([01])\.0+(?:[eE][+-]?0+)?(?![^\s,;])")
 _PROPERTIES = ("steps", "heading", "start")
 
 
@@ -42,7 +43,7 @@ def format_trail(trail: Trail) -> str:
 def parse_trail(text: str, name: str = "trail") -> Trail:
     texts = text.replace("\xa0", " ").replace('"', "").rstrip("\n").split("\n")
     limits.check("the number of lines", len(texts), limits.PELLETS)
-    lines = [_Row(number, line) for number, line in enumerate(texts, 1)]
+    lines = [_Row(number, _whole_numbers(line)) for number, line in enumerate(texts, 1)]
     _refuse_coordinates(lines)
     properties, size, rows = _split_header(lines)
     limits.check("the longest line's length", max(len(r.cells) for r in rows), 4 * limits.GRID_SIDE)
@@ -62,6 +63,12 @@ def parse_trail(text: str, name: str = "trail") -> Trail:
             if properties.setdefault("start", (match.start(), y)) != (match.start(), y):
                 raise InputError(f"line {line}: a second start. A trail has one.")
     return Trail(width, height, tuple(food), name=name, **properties)
+
+
+def _whole_numbers(text: str) -> str:
+    """NumPy and pandas write a row of 0s and 1s as 0.0 or 1.000e+00."""
+    rest, count = _FLOAT.subn("", text)
+    return _FLOAT.sub(r"\1", text) if count > 1 and not rest.strip(_PADDING) else text
 
 
 def _refuse_coordinates(lines: list[_Row]) -> None:
