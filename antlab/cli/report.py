@@ -30,7 +30,7 @@ def report_command(results_path: Path, out: Path, generations: bool) -> None:
     report = write_report(results_path, out, generations=generations)
     console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
     with console.capture() as summary:
-        console.print(*report.in_terminal())
+        console.print(*report.in_terminal(console.width), sep="\n")
     print(*(line.rstrip() for line in summary.get().splitlines()), sep="\n")
     for caveat in report.caveats:
         note(caveat)

@@ -5,9 +5,9 @@ import pickle
 import platform
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import metadata
+from importlib import import_module, metadata
 from threading import Event
 from typing import Any
 
@@ -20,19 +20,35 @@ from antlab.experiments.sweep import Pending
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_TO_ANSWER = 30
-_SAME_EVERYWHERE = "Install the same antlab[cluster] for the scheduler and every worker."
+_SAME_EVERYWHERE = "Install the same antlab[cluster] on every machine."
 
 
-def _version() -> str:
+def version() -> str:
     return f"antlab {antlab.__version__} (engine {engine.ENGINE_VERSION})"
 
 
-def _do_remotely(version: str, pickled_job: bytes) -> list[Outcome]:
-    # Every job checks, since workers join at any time. It is still pickled so that another
-    # version meets this check before it meets classes that it does not know.
-    if version != _version():
-        raise InputError(f"a worker runs {_version()}, and this is {version}. {_SAME_EVERYWHERE}")
-    return do_job(pickle.loads(pickled_job), Event())
+def do_pickled(job: bytes) -> list[Outcome]:
+    return do_job(pickle.loads(job), Event())
+
+
+def _task(job: Job) -> Callable[[], object]:
+    """A task that any worker can load, since one that cannot load a task dies.
+
+    A nested function travels as its code, and this one needs nothing of antlab's until it runs.
+    Every task checks the version, since workers join at any time.
+    """
+    ours, pickled, module = version(), pickle.dumps(job), __name__
+
+    def antlab_job() -> object:
+        try:
+            there = import_module(module)
+        except ImportError as error:
+            return f"a worker cannot load {ours}: {error}"
+        if there.version() != ours:
+            return f"a worker runs {there.version()}, and this is {ours}"
+        return there.do_pickled(pickled)
+
+    return antlab_job
 
 
 class Cluster:
@@ -59,7 +75,7 @@ class Cluster:
 
     def submit(self, job: Job) -> Pending:
         with self._contact():
-            pending: Pending = self._executor.submit(_do_remotely, _version(), pickle.dumps(job))
+            pending: Pending = self._executor.submit(_task(job))
         return pending
 
     def outcomes(self, finished: Pending) -> list[Outcome]:
@@ -69,11 +85,13 @@ class Cluster:
             raise self._lost()
         match finished.exception():
             case None | InputError():
-                return finished.result()
+                if isinstance(answer := finished.result(), str):
+                    raise InputError(f"{answer}. {_SAME_EVERYWHERE}")
+                return answer
             case KilledWorker():
                 raise InputError(
                     "the same runs were lost with several workers in turn. They may lack memory, "
-                    "or run another version of antlab; see their logs."
+                    "or run another version of Python; see their logs."
                 )
             case error:
                 problem = f"{type(error).__name__}: {error}".splitlines()[0][:120].rstrip(".")
@@ -86,11 +104,11 @@ class Cluster:
         """Dask itself only warns, though jobs between unlike versions may hang."""
         ours = {"distributed": metadata.version("distributed"), "python": platform.python_version()}
         theirs = self._ask("versions")["packages"]
-        for package, version in ours.items():
-            if str(theirs.get(package)).split(".")[:2] != version.split(".")[:2]:
+        for package, release in ours.items():
+            if str(theirs.get(package)).split(".")[:2] != release.split(".")[:2]:
                 raise InputError(
                     f"the scheduler at {self._address} runs {package} {theirs.get(package)}, "
-                    f"and this is {version}. {_SAME_EVERYWHERE}"
+                    f"and this is {release}. {_SAME_EVERYWHERE}"
                 )
 
     def _ask(self, question: str) -> Any:
@@ -112,15 +130,16 @@ class Cluster:
 @contextmanager
 def connect(address: str, patience: float) -> Iterator[Cluster]:
     """The cluster at `address`, which may be without workers for `patience` seconds."""
+    if not address.strip():
+        raise InputError("--scheduler needs an address, as in tcp://host:8786.")
     try:
         import distributed
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'antlab[cluster]'.") from None
 
     # Each fault is told in one line, in place of Dask's tracebacks.
-    for name in ("distributed", "tornado", "asyncio"):
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
     warnings.filterwarnings("ignore", module="distributed")
     client: Any = distributed.Client
     try:

@@ -60,10 +60,11 @@ def sweep(plan: Plan, store: Store, workers: Workers) -> None:
         _keep_busy(plan, store, workers, jobs)
     except BaseException:
         workers.stop()
-        with suppress(sqlite3.Error):  # the first fault is the one to tell of
-            for finished in wait(jobs, _SECONDS_TO_HAND_IN).done:
-                if not finished.cancelled() and not finished.exception():
-                    store.add(finished.result())
+        # The first fault is the one to tell of.
+        for finished in wait(jobs, _SECONDS_TO_HAND_IN).done:
+            with suppress(Exception):
+                store.add(workers.outcomes(finished))
+        with suppress(sqlite3.Error):
             store.write()
         raise
     workers.stop()

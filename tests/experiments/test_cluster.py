@@ -58,6 +58,26 @@ def test_a_worker_of_another_version_is_refused(client, tmp_path):
     assert runs_in(tmp_path / "s.db") == 0
 
 
+def test_a_worker_that_lacks_antlabs_sweeps_is_refused_and_lives(client, tmp_path):
+    def hide(hidden):
+        import sys
+
+        name = "antlab.experiments.cluster"
+        sys.modules.update({name: None}) if hidden else sys.modules.pop(name)
+
+    workers_before = client.run(os.getpid)
+    client.run(hide, True)
+    try:
+        with (
+            pytest.raises(InputError, match="a worker cannot load antlab"),
+            on_dask.connect(client.scheduler.address, patience=60) as workers,
+        ):
+            swept(SMALL, tmp_path / "s.db", workers=workers)
+    finally:
+        client.run(hide, False)
+    assert client.run(os.getpid) == workers_before
+
+
 def test_a_scheduler_of_another_version_is_refused(client, monkeypatch):
     monkeypatch.setattr(on_dask.metadata, "version", lambda package: "2020.1.0")
     with (

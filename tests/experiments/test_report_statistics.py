@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from antlab.experiments.report.comparisons import compare, holm
-from antlab.experiments.report.factors import find_factors
+from antlab.experiments.report.factors import find_factors, in_panels
 from antlab.experiments.report.paper_maps import (
     BY_EFFORT,
     BY_FITNESS,
@@ -83,6 +83,12 @@ def test_cells_that_always_solve_do_not_differ(cells_of):
 def test_cells_that_differ_in_one_factor_are_compared(cells_of, text, pairs):
     cells = cells_of(text)
     assert len(compare(cells, find_factors(cells))) == pairs
+
+
+def test_a_cell_that_a_factor_does_not_touch_stands_in_each_of_its_panels(cells_of):
+    cells = cells_of("selection = ['tournament', 'lexicase']\ntournament-size = [3, 2]")
+    three, two, lexicase = cells
+    assert in_panels(cells, find_factors(cells)[1:]) == [[two, lexicase], [three, lexicase]]
 
 
 def test_the_maps_shade_as_the_paper_does(cells_of):

@@ -8,11 +8,12 @@ import pytest
 
 import antlab
 from antlab.errors import InputError
+from antlab.experiments.report import write_report
 from antlab.experiments.results import read_results
 from antlab.experiments.store import open_store
 from antlab.experiments.sweep import Threads, sweep
 from tests.conftest import refusal
-from tests.experiments.conftest import SMALL, planned, query, rows, runs_in, swept
+from tests.experiments.conftest import SMALL, planned, query, read_csv, rows, runs_in, swept
 
 
 @pytest.fixture(scope="module")
@@ -136,6 +137,18 @@ def test_the_cost_of_a_solution_is_kept_when_the_run_goes_on(tmp_path):
     solved = "SELECT number, {} FROM runs WHERE remaining = 0"
     assert query(going, solved.format("cost")) == query(stopped, solved.format("individuals")) != []
     assert query(going, "SELECT DISTINCT individuals FROM runs") == [(15_000,)]
+
+
+def test_the_other_algorithms_are_swept_and_reported(tmp_path):
+    text = "algorithm = ['gp', 'archive', 'random']\ngenerations = 2\nevaluations = 200\n"
+    path = swept(text + "measures = ['best', 'better-children']", tmp_path / "s.db", runs=2)
+    write_report(path, tmp_path / "r")
+    runs = read_csv(tmp_path / "r/runs.csv")
+    assert [run["algorithm"] for run in runs[::2]] == ["gp", "archive", "random"]
+    for run in runs[2:]:
+        result = antlab.run(algorithm=run["algorithm"], evaluations=200, seed=run["seed"])
+        assert run["program"] == str(result.program)
+        assert int(run["individuals"]) == result.evaluations
 
 
 def test_test_trails_score_each_runs_program(tmp_path):

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from antlab.errors import printable
 from antlab.experiments.effort import success_rate
 from antlab.experiments.report import drawing
-from antlab.experiments.report.factors import Factor, grouped, label
+from antlab.experiments.report.factors import Factor, grouped, in_panels, label
 from antlab.experiments.report.outcome_plots import (
     MOST_PANELS,
     percentage,
@@ -66,7 +66,7 @@ def measure_curves(cells: list[Summary], factors: list[Factor], measure: Measure
 def _arrange(cells: list[Summary], factors: list[Factor]) -> tuple[_Panels, str]:
     """Every cell if there is room, and otherwise the best, with a sentence that says so."""
     lines, rest = split_lines(factors)
-    groups = grouped(cells, rest)
+    groups = in_panels(cells, rest)
     if len(groups) <= MOST_PANELS:
         return [
             (
@@ -117,7 +117,7 @@ def _draw(
             band = axes.fill_between(x, low, high, step="post" if steps else None)
             band.set(color=style["color"], alpha=0.13, linewidth=0)
     for axes in all_axes:
-        axes.set(xlim=(0, None), ylim=(0, 1.01 if steps else None))
+        axes.set(xlim=(0, None), ylim=(-0.01, 1.01) if steps else (0, None))
         axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
         axes.xaxis.set_major_formatter(drawing.short_number)
         if is_share:

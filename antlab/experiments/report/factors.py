@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from antlab.experiments.report.summary import Summary
-from antlab.experiments.results import VARIANT, Value, describe_values
+from antlab.experiments.results import VARIANT, Value, describe_values, show_name
 
 
 class Factor(NamedTuple):
@@ -41,7 +41,10 @@ def values_of(cell: Summary, factors: Iterable[Factor]) -> dict[str, Value]:
 
 
 def label(cell: Summary, factors: Iterable[Factor]) -> str:
-    return describe_values(values_of(cell, factors))
+    values = values_of(cell, factors)
+    if values and all(value is None for value in values.values()):
+        return f"{', '.join(map(show_name, values))} not set"
+    return describe_values(values)
 
 
 def grouped(cells: Iterable[Summary], factors: list[Factor]) -> list[list[Summary]]:
@@ -50,3 +53,15 @@ def grouped(cells: Iterable[Summary], factors: list[Factor]) -> list[list[Summar
     for cell in cells:
         groups.setdefault(tuple(factor.place(cell) for factor in factors), []).append(cell)
     return [groups[places] for places in sorted(groups)]
+
+
+def in_panels(cells: list[Summary], factors: list[Factor]) -> list[list[Summary]]:
+    """Grouped, but a cell in which none of the factors plays a part stands in every group."""
+    everywhere = [
+        cell
+        for cell in cells
+        if not any(cell.varied.get(f.name) is not None or cell.uses(f.name) for f in factors)
+    ]
+    others = set(cells) - set(everywhere)
+    groups = grouped([cell for cell in cells if cell in others], factors)
+    return [group + everywhere for group in groups] or [everywhere]

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from antlab.experiments.effort import Estimate
 from antlab.experiments.report import drawing
-from antlab.experiments.report.factors import Factor, grouped, label
+from antlab.experiments.report.factors import Factor, grouped, in_panels, label
 from antlab.experiments.report.parts import Picture
 from antlab.experiments.report.summary import Numbers, Summary, ranked
 from antlab.experiments.results import show_name
@@ -40,7 +40,7 @@ def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Pictur
     numeric = [f for f in numeric if all(c.varied.get(f.name) is not None for c in cells)]
     if x := max(numeric, key=lambda factor: len(factor.levels), default=None):
         lines, rest = split_lines([factor for factor in factors if factor != x])
-        if len(grouped(cells, rest)) <= MOST_PANELS:
+        if len(in_panels(cells, rest)) <= MOST_PANELS:
             return [
                 Picture(
                     outcome.name,
@@ -73,7 +73,7 @@ def style_index(cell: Summary, lines: list[Factor]) -> int:
 def draw_against(
     cells: list[Summary], outcome: Outcome, x: Factor, lines: list[Factor], rest: list[Factor]
 ) -> Figure:
-    groups = grouped(cells, rest)
+    groups = in_panels(cells, rest)
     titles = [label(group[0], rest) if rest else "" for group in groups]
     figure, all_axes = drawing.panels(titles, show_name(x.name).capitalize(), outcome.label)
     handles = {}
@@ -116,7 +116,7 @@ def _draw_rows(cells: list[Summary], factors: list[Factor], outcomes: list[Outco
                 axes.plot(value, row, clip_on=False, markersize=4, **style)
         axes.set_xlabel(drawing.wrapped(outcome.label, 22))
         axes.set(yticks=rows, yticklabels=names, ylim=(rows[-1] + 0.7, -0.7))
-        axes.tick_params(axis="y", length=0)
+        axes.tick_params(axis="y", length=0, pad=6)
         _scale_outcome(axes.xaxis, outcome, cells)
     return figure
 
@@ -133,7 +133,7 @@ def _estimates(cells: list[Summary], outcome: Outcome) -> Numbers:
 def _scale_factor(axes: Axes, x: Factor, ticks: int) -> None:
     levels = np.array(x.levels, float)
     least = levels[levels > 0].min()
-    if levels.max() >= 30 * least:  # on an even scale the low values would pile up
+    if levels.max() >= 50 * least:  # on an even scale the low values would pile up
         axes.set_xscale("symlog", linthresh=2 * least, linscale=0.5)
         marks = np.outer(10.0 ** np.arange(-6, 9), [1, 2, 5] if ticks > 6 else [1]).ravel()
         within = marks[(marks >= least) & (marks <= levels.max())]

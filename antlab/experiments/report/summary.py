@@ -11,6 +11,8 @@ from scipy.special import stdtrit
 
 from antlab.experiments.effort import Estimate, effort, success_rate
 from antlab.experiments.results import Results, StoredCell, Value, measured_generations
+from antlab.scenario import plays_part
+from antlab.settings import SETTINGS
 
 Numbers = NDArray[np.float64]
 
@@ -49,6 +51,10 @@ class Summary:
     @property
     def solved(self) -> int:
         return len(self.costs)
+
+    def uses(self, setting: str) -> bool:
+        algorithm, selection = map(self.cell.settings.get, ("algorithm", "selection"))
+        return setting in SETTINGS and plays_part(setting, algorithm, selection)
 
 
 def summarise(results: Results, cell: StoredCell) -> Summary | None:

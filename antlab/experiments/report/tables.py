@@ -7,7 +7,6 @@ from antlab.experiments.report.factors import Factor, label, values_of
 from antlab.experiments.report.parts import Table
 from antlab.experiments.report.summary import Summary, describe_mean
 from antlab.experiments.results import Measured, Results, describe_values, show_name, show_value
-from antlab.scenario import plays_part
 from antlab.settings import SETTINGS
 
 
@@ -16,7 +15,7 @@ def cell_table(cells: list[Summary], factors: list[Factor], title: str = "Every 
     header = [
         "Runs",
         "Solved",
-        "Mean food remaining",
+        "Food left",
         "Effort",
         *["Left on test trails"] * has_tests,
     ]
@@ -32,9 +31,9 @@ def cell_table(cells: list[Summary], factors: list[Factor], title: str = "Every 
         for cell in cells
     ]
     caption = (
-        "Success has Wilson's interval, and mean food Student's. Effort is Koza's, for a 99% "
-        "chance of a solution: it counts individuals, or evaluations for archive and random, and "
-        "its interval comes from Wilson's. With no success only its lower limit is known. Effort "
+        "Success has Wilson's interval. Food left is a mean, with Student's. Effort is Koza's, for "
+        "a 99% chance of a solution: it counts individuals, or evaluations for archive and random, "
+        "and its interval comes from Wilson's. With no success only its lower limit is known. It "
         "is the least over all run lengths, which flatters small samples: one lucky run can set it."
     )
     return Table(title, caption, [*_headings(factors), *header], rows, len(factors))
@@ -101,10 +100,9 @@ def settings_table(results: Results, cells: list[Summary]) -> Table:
             return " + ".join(names)
         return "" if value is None else str(value).lower() if type(value) is bool else str(value)
 
-    rows, stored = [], [cell.cell.settings for cell in cells]
+    rows = []
     for name in SETTINGS:
-        users = [s for s in stored if plays_part(name, s.get("algorithm"), s.get("selection"))]
-        values = dict.fromkeys(shown(settings.get(name)) for settings in users)
+        values = dict.fromkeys(shown(c.cell.settings.get(name)) for c in cells if c.uses(name))
         if any(values):
             rows.append([show_name(name), printable(", ".join(v or "unset" for v in values))])
     caption = "Where they are not set, the depths follow the series and the steps the trail."

@@ -1,0 +1,95 @@
+"""Sweeps and reports: how they scale over cores, what they add to the engine, and their memory."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from antlab.evolution import Evolution
+from antlab.experiments.plan import Plan, plan_sweep
+from antlab.experiments.store import open_store
+from antlab.experiments.sweep import Threads, sweep
+from antlab.scenario import load_scenario
+from benchmarks.table import Row
+
+_ROUNDS = 3
+_SHORT_RUNS = """
+population = 20
+generations = 3
+series = ["normal", "advanced"]
+measures = ["best", "mean"]
+"""
+
+
+class _Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def rows() -> Iterator[Row]:
+    Evolution().run()  # so that nothing below includes a compilation
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from _scaling(folder)
+        yield from _memory(folder)
+        paper = _antlab(folder, "sweep", "paper", "--out", "paper.db", "--workers", "2")
+        yield Row("sweep paper, two threads", f"{paper.seconds:.0f} s", "120 s")
+        yield Row("sweep paper, peak memory", f"{paper.megabytes:.0f} MB", "under 500 MB")
+        report = _antlab(folder, "report", "paper.db", "--out", "report")
+        yield Row("report on 10,800 runs", f"{report.seconds:.1f} s, {report.megabytes:.0f} MB")
+
+
+def _scaling(folder: Path) -> Iterator[Row]:
+    """The same 648 runs of the paper's grid each time; the quickest of a few rounds counts."""
+    plan = plan_sweep(load_scenario("paper"), runs=3)
+    rounds = [
+        (_bare(plan), _swept(plan, folder, 1), _swept(plan, folder, 2)) for _ in range(_ROUNDS)
+    ]
+    bare, one, two = map(min, zip(*rounds, strict=True))
+    yield Row("sweep, two threads against one", f"{one / two:.2f} times", "1.8 times")
+    yield Row("sweep, time over the bare engine's", f"{one / bare - 1:+.1%}", "within 10%")
+
+
+def _bare(plan: Plan) -> float:
+    runs = [c.settings.replace(seed=c.seed(n + 1)) for n in range(plan.runs) for c in plan.cells]
+    began = time.perf_counter()
+    for settings in runs:
+        Evolution(settings).run()
+    return time.perf_counter() - began
+
+
+def _swept(plan: Plan, folder: Path, threads: int) -> float:
+    path = folder / "scaling.db"
+    path.unlink(missing_ok=True)
+    began = time.perf_counter()
+    with open_store(path, plan) as store:
+        sweep(plan, store, Threads(threads))
+    return time.perf_counter() - began
+
+
+def _memory(folder: Path) -> Iterator[Row]:
+    (folder / "short.toml").write_text(_SHORT_RUNS)
+    few, many = (
+        _antlab(folder, "sweep", "short.toml", "--out", f"{runs}.db", "--runs", str(runs // 2))
+        for runs in (10_000, 100_000)
+    )
+    figure = f"{few.megabytes:.0f} MB, {many.megabytes:.0f} MB"
+    yield Row("sweep, peak memory at 10,000 and 100,000 short runs", figure, "flat")
+
+
+def _antlab(folder: Path, *arguments: str) -> _Usage:
+    # A child's peak starts from its parent's size, so a small process stands in between.
+    go_between = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", go_between, sys.executable, "-m", "antlab", *arguments]
+    began = time.perf_counter()
+    peak = int(subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout)
+    bytes_a_unit = 1 if os.uname().sysname == "Darwin" else 1024
+    return _Usage(time.perf_counter() - began, peak * bytes_a_unit / 1e6)
