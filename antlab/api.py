@@ -1,4 +1,4 @@
-"""Everything that `import antlab` offers. docs/api.md shows it in use."""
+"""Everything that `import antlab` offers. docs/extending.md shows it in use."""
 
 from collections.abc import Iterable
 from typing import Any
