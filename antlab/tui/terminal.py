@@ -18,6 +18,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Static
+from textual.worker import Worker
 
 from antlab.errors import InputError, printable
 from antlab.tui.dialogs import Confirm, Dialog, plain
@@ -74,6 +75,13 @@ class Help(Dialog[None]):
                 yield Static(plain(self.about.strip()), id="about")
 
 
+class _Palette(CommandPalette):
+    def run_worker(self, *arguments: Any, **options: Any) -> Worker[Any]:
+        """A search that starts just as the palette closes fails, and must not end the app."""
+        options["exit_on_error"] = False
+        return super().run_worker(*arguments, **options)
+
+
 class _ConfirmQuit(Confirm):
     pass
 
@@ -112,7 +120,7 @@ class BaseApp(App[None]):
     def action_command_palette(self) -> None:
         """Textual's own gives each palette the same id, and crashes if the last is still there."""
         if not isinstance(self.screen, CommandPalette | Confirm):
-            self.push_screen(CommandPalette())
+            self.push_screen(_Palette())
 
     def notify(self, message: str, *, title: str = "", **options: Any) -> None:
         options["markup"] = False
