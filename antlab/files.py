@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from antlab import limits
-from antlab.errors import InputError
+from antlab.errors import InputError, quoted
 
 # In a quoted string, the start of a name like `\trail.txt` has become a control character.
 _WINDOWS_SEPARATORS = str.maketrans(
@@ -32,6 +32,8 @@ def read_text(path: Path) -> str:
 
 def named_file(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     """The path that a user means by `name`, written in a file that lies in `folder`."""
+    if "\0" in os.fspath(name):
+        raise InputError(f"{quoted(name)} cannot be the name of a file.")
     path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser fails with no home)
     return path if os.path.lexists(path) else Path(str(path).translate(_WINDOWS_SEPARATORS))
 

@@ -24,7 +24,7 @@ class UserCode:
     @classmethod
     def named(cls, reference: str, folder: Path = Path()) -> "UserCode":
         file, _, name = reference.strip().rpartition(":")
-        if not file or not name.isidentifier() or "\0" in file:
+        if not file or not name.isidentifier():
             raise InputError("does not name a function. Write it as in my_file.py:my_function.")
         return cls(Path(os.path.realpath(named_file(file, folder))), name)
 

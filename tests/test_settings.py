@@ -43,6 +43,7 @@ def test_a_rate_is_a_fraction_or_a_percentage(value, rate):
         ({"population": 400_000, "max_depth": 17, "initial_depth": "2-6"}, "population × max-size"),
         ({"evaluations": 3000}, "budget of archive and random"),
         ({"trail": "santa-fee"}, r"Did you mean santa-fe\?"),
+        ({"trail": "~\0"}, "cannot be the name of a file"),
         ({"trail": []}, "at least one trail"),
     ],
 )
