@@ -1,7 +1,6 @@
 """Scenarios: settings in a TOML file, with lists and variants for a sweep."""
 
 import os
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from antlab.files import named_file, read_text
 from antlab.settings import SELECTIONS, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
 from antlab.trail import BUILT_IN, Trail, load_trail
+from antlab.typed_toml import parse_toml
 from antlab.user_code import UserCode, require_trust
 
 _PACKAGE = Path(__file__).parent
@@ -92,7 +92,7 @@ def load_scenario(source: str | os.PathLike[str]) -> Scenario:
 
 
 def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
-    table = _toml(text)
+    table = parse_toml(text)
     own_keys = {plain_name(key): key for key in _OWN_KEYS}
     own = {own_keys[plain_name(k)]: table.pop(k) for k in list(table) if plain_name(k) in own_keys}
     variants = own.get("variants", {})
@@ -118,17 +118,6 @@ def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> 
         measure_every=every.read(own.get("measure-every", 1)),
         listed=listed,
     )
-
-
-def _toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        problem = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it is too large"
-        raise InputError(
-            f"this is not TOML: {problem}. Words and percentages need straight quotes, "
-            'as in mutation = "5%", and Windows paths single ones.'
-        ) from None
 
 
 def _axes(table: Mapping[str, Any], folder: Path) -> tuple[Axes, tuple[str, ...]]:

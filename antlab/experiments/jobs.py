@@ -30,6 +30,7 @@ def do_job(job: Job, stop: Event) -> list[Outcome]:
         try:
             with located(f"run {number} of {describe_values(cell.varied)} (seed {seed})"):
                 result, curves = _evolve(Evolution(cell.settings.replace(seed=seed)), job, stop)
+                cell.check_code()
         except InterruptedError:
             break
         if not result.finished:

@@ -27,11 +27,18 @@ class Cell:
     key: str  # its varied values, in a spelling that no order or notation changes
     varied: dict[str, Value]  # for people: its value of everything that the sweep varies
     settings: Settings  # with the scenario's seed
+    code: dict[str, str]  # by setting, the fingerprint of a user's code as the sweep began
 
     def seed(self, number: int) -> int:
         """The seed of this cell's run `number`, which counts from 1."""
         digest = hashlib.sha256(f"{self.settings.seed} {self.key} {number}".encode()).digest()
         return int.from_bytes(digest[:8]) % (limits.SEED + 1)
+
+    def check_code(self) -> None:
+        """A file that is edited meanwhile, or differs on a worker, would give other runs."""
+        for name, expected in self.code.items():
+            if fingerprint(name, code := getattr(self.settings, name)) != expected:
+                raise InputError(f"the file of {code} is not as it was when the sweep began.")
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,8 @@ def _cells(scenario: Scenario, labels: dict[Any, str]) -> list[Cell]:
         }
         key = json.dumps(named | identity, sort_keys=True)
         shown = {name: _shown(name, used.get(name), labels) for name in columns}
-        cells.setdefault(key, Cell(key, named | shown, settings))
+        code = {name: fingerprint(name, v) for name, v in values.items() if isinstance(v, UserCode)}
+        cells.setdefault(key, Cell(key, named | shown, settings, code))
     for name in scenario.listed:
         if not any(_plays_part(cell.settings, name) for cell in cells.values()):
             key = SETTINGS[name].key

@@ -8,10 +8,12 @@ import pytest
 
 import antlab
 from antlab.errors import InputError
+from antlab.experiments.plan import plan_sweep
 from antlab.experiments.report import write_report
 from antlab.experiments.results import read_results
 from antlab.experiments.store import open_store
 from antlab.experiments.sweep import Threads, sweep
+from antlab.scenario import parse_scenario
 from tests.conftest import refusal
 from tests.experiments.conftest import SMALL, planned, query, read_csv, rows, runs_in, swept
 
@@ -156,6 +158,18 @@ def test_test_trails_score_each_runs_program(tmp_path):
     trails = [antlab.load_trail(name) for name in ("john-muir", "generated:1")]
     for program, remaining in query(path, "SELECT program, test_remaining FROM runs"):
         assert remaining == sum(antlab.score(antlab.parse(program), t).remaining for t in trails)
+
+
+def test_code_that_is_edited_during_a_sweep_stops_it(tmp_path):
+    code = tmp_path / "mine.py"
+    code.write_text("def pick(errors, count, rng): return [0] * count\n")
+    scenario = parse_scenario("generations = 2\nselection = 'mine.py:pick'", folder=tmp_path)
+    plan = plan_sweep(scenario, trusted=scenario.values["selection"])
+    with open_store(tmp_path / "s.db", plan) as store:
+        code.write_text("def pick(errors, count, rng): return [1] * count\n")
+        with pytest.raises(InputError, match="is not as it was when the sweep began"):
+            sweep(plan, store, Threads(1))
+    assert runs_in(tmp_path / "s.db") == 0
 
 
 def test_code_runs_only_if_named_on_the_command_line_and_never_for_a_report(cli, tmp_path):

@@ -75,7 +75,8 @@ def draw_against(
 ) -> Figure:
     groups = in_panels(cells, rest)
     titles = [label(group[0], rest) if rest else "" for group in groups]
-    figure, all_axes = drawing.panels(titles, show_name(x.name).capitalize(), outcome.label)
+    x_label = show_name(x.name).capitalize() + " (log scale)" * _is_widely_spread(x)
+    figure, all_axes = drawing.panels(titles, x_label, outcome.label)
     handles = {}
     for axes, group in zip(all_axes, groups, strict=True):
         for line in grouped(group, lines):
@@ -130,10 +131,16 @@ def _estimates(cells: list[Summary], outcome: Outcome) -> Numbers:
     return np.array([outcome.of(cell) or [np.nan] * 3 for cell in cells], float).T
 
 
+def _is_widely_spread(x: Factor) -> bool:
+    """Whether an even scale would pile up the low values."""
+    levels = np.array(x.levels, float)
+    return bool(levels.max() >= 50 * levels[levels > 0].min())
+
+
 def _scale_factor(axes: Axes, x: Factor, ticks: int) -> None:
     levels = np.array(x.levels, float)
-    least = levels[levels > 0].min()
-    if levels.max() >= 50 * least:  # on an even scale the low values would pile up
+    if _is_widely_spread(x):
+        least = levels[levels > 0].min()
         axes.set_xscale("symlog", linthresh=2 * least, linscale=0.5)
         marks = np.outer(10.0 ** np.arange(-6, 9), [1, 2, 5] if ticks > 6 else [1]).ravel()
         within = marks[(marks >= least) & (marks <= levels.max())]
