@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from antlab.experiments.sweep import Threads, sweep
 from antlab.scenario import load_scenario
 from benchmarks.table import Row
 
-_ROUNDS = 3
+_ROUNDS = 11
 _SHORT_RUNS = """
 population = 20
 generations = 3
@@ -44,14 +45,15 @@ def rows() -> Iterator[Row]:
 
 
 def _scaling(folder: Path) -> Iterator[Row]:
-    """The same 648 runs of the paper's grid each time; the quickest of a few rounds counts."""
-    plan = plan_sweep(load_scenario("paper"), runs=3)
+    """Medians of short rounds of the same 216 runs, since a machine's speed drifts."""
+    plan = plan_sweep(load_scenario("paper"), runs=1)
     rounds = [
         (_bare(plan), _swept(plan, folder, 1), _swept(plan, folder, 2)) for _ in range(_ROUNDS)
     ]
-    bare, one, two = map(min, zip(*rounds, strict=True))
-    yield Row("sweep, two threads against one", f"{one / two:.2f} times", "1.8 times")
-    yield Row("sweep, time over the bare engine's", f"{one / bare - 1:+.1%}", "within 10%")
+    gain = median(one / two for _, one, two in rounds)
+    overhead = median(one / bare - 1 for bare, one, _ in rounds)
+    yield Row("sweep, two threads against one", f"{gain:.2f} times", "1.8 times")
+    yield Row("sweep, time over the bare engine's", f"{overhead:+.1%}", "within 10%")
 
 
 def _bare(plan: Plan) -> float:
