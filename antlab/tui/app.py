@@ -1,5 +1,6 @@
 """The live lab. Importing this loads no Numba, so the first screen paints at once."""
 
+import gc
 import sys
 from collections.abc import Iterable
 from functools import partial
@@ -33,7 +34,7 @@ class LabApp(BaseApp):
         self._source = source or Settings()
         self.session = Session(self, playback or Playback(), self._paint_views)
         self.session.trusted += trusted
-        self._usual_switch_interval = sys.getswitchinterval()
+        self._usual_switch_interval, self._frozen = sys.getswitchinterval(), False
 
     def get_default_screen(self) -> Screen[None]:
         self.lab = LabScreen(self, self.session)
@@ -49,8 +50,13 @@ class LabApp(BaseApp):
 
     def on_unmount(self) -> None:
         sys.setswitchinterval(self._usual_switch_interval)
+        gc.unfreeze()
 
     def _paint_views(self) -> None:
+        if self.session.run and not self._frozen:
+            # Each full collection would otherwise go through all of Numba, for a tenth of a second.
+            gc.freeze()
+            self._frozen = True
         for screen in self.screen_stack:
             if isinstance(screen, RunView) and screen.is_current:
                 screen.paint_soon()

@@ -58,6 +58,7 @@ class Controls(Vertical):
         self.show()
         if (control := self._controls[name]).value is not None:
             self._session.change(**{name: control.neighbour(direction)})
+            self.show()
 
     def on_control_moved(self, event: Control.Moved) -> None:
         event.stop()

@@ -50,7 +50,7 @@ class Dashboard(RunView):
         self.scores: list[Score] = []  # of the best ant, on each of `wording.all_trails`
         self._state, self._details = Lines(id="state"), Lines(id="details", classes="panel")
         self._score_summary = Lines(id="scores")
-        self._offers = Offers()
+        self._badge, self._offers = Static("antlab", id="name"), Offers()
         self._scored: tuple[Program, Settings] | None = None
         self._fitted: tuple[Size, int, int] | None = None
         self._run_shown: object = None
@@ -58,7 +58,7 @@ class Dashboard(RunView):
     def compose(self) -> ComposeResult:
         self.controls.border_title, self._details.border_title = "Controls", "Run"
         with Horizontal(id="header"):
-            yield Static("antlab", id="name")
+            yield self._badge
             yield self._state
             yield self._offers
             yield self.pace
@@ -75,6 +75,10 @@ class Dashboard(RunView):
                     yield self.program_tree
                     yield Static(id="tree-legend")
         yield Footer(compact=True)
+
+    @property
+    def settled(self) -> bool:
+        return super().settled and not any(w.group == "scores" for w in self.workers)
 
     def on_screen_resume(self) -> None:
         self.session.play(held=False)
@@ -100,7 +104,7 @@ class Dashboard(RunView):
         session, run = self.session, self.session.run
         self._state.show(wording.state(session))
         self._offers.display = ended = bool(run and run.ended and not session.waiting_for)
-        self.pace.display = not ended or self.size.width >= 120
+        self._badge.display = self.pace.display = not ended or self.size.width >= 120
         self.pace.show(session.playback.pace)
         self.controls.show()
         if (measures := self.charted[-self.statistics.room :]) != session.measures:

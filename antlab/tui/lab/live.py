@@ -83,7 +83,7 @@ class LiveRun:
 
     @property
     def ended(self) -> bool:
-        return self.snapshot.finished and self._goal is None and not self._stale
+        return self.snapshot.finished and self._goal is None and self._evolution.finished
 
     @property
     def busy(self) -> bool:

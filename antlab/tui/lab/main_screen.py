@@ -100,8 +100,8 @@ something and it forks; the old curves stay, dotted.
     def action_restart(self, same_seed: bool = False) -> None:
         settings = self.session.afresh
         assert settings
-        self.session.playback.playing |= self._run.ended
-        self.session.start(settings if same_seed else settings.replace(seed=None))
+        settings = settings if same_seed else settings.replace(seed=None)
+        self.session.start(settings, playing=self._run.ended or None)
 
     def action_rewind(self) -> None:
         run = self._run
@@ -153,7 +153,8 @@ something and it forks; the old curves stay, dotted.
 
         if not self.app.is_screen_installed("odds"):  # installed, so that its estimates last
             self.app.install_screen(OddsScreen(self.session, self._run.snapshot.seed + 1), "odds")
-        self.app.push_screen("odds")
+        if self.is_active:
+            self.app.push_screen("odds")
 
     def action_population(self) -> None:
         from antlab.tui.lab.population_screen import PopulationScreen

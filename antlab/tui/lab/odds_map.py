@@ -14,7 +14,7 @@ from textual.message import Message
 from antlab.experiments.odds import Odds
 from antlab.settings import Settings, percent
 from antlab.tui.terminal import key
-from antlab.tui.widgets.drawing import Drawing, Ink, Row
+from antlab.tui.widgets.drawing import Drawing, Row
 
 Rates = tuple[float, float]  # crossover, mutation
 
@@ -23,7 +23,7 @@ _CROSSOVERS = (0.2, 0.45, 0.6, 0.85, 0.95, 1.0)
 _PER_NODE, _PER_CHILD = [p / 100 for p in range(12)], [p / 10 for p in range(11)]
 _MARGIN = 5
 _FEW_RUNS = 10
-_FULLEST_TINT = 0.6  # more would drown the figures
+_FULLEST_TINT = 0.55  # more would drown the figures
 
 
 def map_rates(settings: Settings) -> list[Rates]:
@@ -68,8 +68,9 @@ class OddsMap(Drawing, can_focus=True):
         return _CROSSOVERS[self._row], mutations[min(self._column, len(mutations) - 1)]
 
     def show(self, cells: Mapping[Rates, Odds], in_use: Rates) -> None:
+        is_news = in_use != self._in_use or not self.cells
         self.cells = cells
-        if in_use != self._in_use and in_use in cells:
+        if is_news and in_use in cells:
             self._row, self._column = _CROSSOVERS.index(in_use[0]), self._mutations.index(in_use[1])
         self._in_use = in_use
         self.redraw()
@@ -102,15 +103,15 @@ class OddsMap(Drawing, can_focus=True):
             return [[(" This algorithm has neither crossover nor mutation.", "muted")]]
         (across, down), mutations, cursor = self._cell_size, self._mutations, self.cursor
         heading = "".join(percent(mutation).center(across) for mutation in mutations)
-        rows: list[Row] = [[("c╲m".center(_MARGIN) + heading, "muted")]]
+        rows: list[Row] = [[(" " * _MARGIN + heading, "muted")]]
         known = [odds for odds in self.cells.values() if odds.runs]
-        least = min((o.effort.value for o in known), default=0) if self.shows_effort else 0
+        least = min((o.effort.high for o in known), default=0) if self.shows_effort else 0
         for crossover in _CROSSOVERS:
             lines: list[Row] = [[(" " * _MARGIN, "muted")] for _ in range(down)]
             lines[(down - 1) // 2] = [(f"{percent(crossover):>4} ", "muted")]
             for rates in ((crossover, mutation) for mutation in mutations):
                 odds = self.cells[rates]
-                texts, ink = self._figures(odds, across - 2)[:down], self._ink(odds, least)
+                texts, ground = self._figures(odds, across - 2)[:down], self._ground(odds, least)
                 if rates == self._in_use:
                     texts[0] = "•" * (len(texts[0]) < across - 2) + texts[0]
                 above = (down - len(texts)) // 2
@@ -118,7 +119,10 @@ class OddsMap(Drawing, can_focus=True):
                 for y, line in enumerate(lines):
                     text = texts[y - above] if 0 <= y - above < len(texts) else ""
                     left, right = edges if y == above else (" ", " ")
-                    line.append((f"{left}{text}{right}".center(across), ink))
+                    ink = "strong" if y == above and odds.runs >= _FEW_RUNS else "muted"
+                    line.append(
+                        (f"{left}{text}{right}".center(across), self.style_of(ink) + ground)
+                    )
             rows += lines
         return rows
 
@@ -129,17 +133,18 @@ class OddsMap(Drawing, can_focus=True):
             value, low, high = map(_thousands, odds.effort)
         else:
             value, low, high = (f"{share:.0%}" for share in odds.rate)
-        extras = [f"{low.rstrip('%k')}–{high}", f"{odds.runs} runs"]
-        return [value, *(extra for extra in extras if len(extra) <= room)]
+        interval = f"{low.rstrip(high[-1])}–{high}"
+        return [value, interval] if len(interval) <= room else [value]
 
-    def _ink(self, odds: Odds, least_effort: float) -> Ink:
+    def _ground(self, odds: Odds, least_effort: float) -> Style:
         if not odds.runs:
-            return "faint"
-        worth = odds.rate.value**2
+            return Style()
+        # By the cautious end of the interval, so that a cell lights up only as evidence comes in.
+        worth = odds.rate.low**2
         if self.shows_effort:
-            worth = least_effort / odds.effort.value if odds.costs else 0
+            worth = least_effort / odds.effort.high if odds.costs else 0
         ground = self.tint("first", round(worth * 16) / 16 * _FULLEST_TINT)
-        return self.style_of("muted" if odds.runs < _FEW_RUNS else "plain") + Style(bgcolor=ground)
+        return Style(bgcolor=ground)
 
 
 def _thousands(effort: float) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Grid, Horizontal, Vertical
 from textual.widgets import Footer, Static
 
 from antlab.errors import InputError, printable
@@ -64,10 +64,7 @@ Dim figures rest on fewer than ten runs. Choosing a cell applies its rates to th
         with Horizontal(id="header"):
             yield Static("Odds", id="name")
             yield self._state
-        with Horizontal(id="top"):
-            yield self._controls
-            yield self._chart
-        yield self._table
+        yield Grid(self._controls, self._chart, self._table, id="top")
         with Vertical(id="map"):
             yield self.map
             yield self._caption
@@ -83,6 +80,8 @@ Dim figures rest on fewer than ten runs. Choosing a cell applies its rates to th
 
     def on_resize(self) -> None:
         self.set_class(self.size.height >= 36, "roomy")
+        self.set_class(self.size.height >= 54, "tall")
+        self.set_class(self.size.height >= 36 and self.size.width >= 170, "wide")
         self.paint_soon()
 
     def on_odds_map_chosen(self, event: OddsMap.Chosen) -> None:
@@ -136,7 +135,7 @@ Dim figures rest on fewer than ten runs. Choosing a cell applies its rates to th
         self._table.show(*_table(estimates, self._table.size.width))
         cells = {rates: self.estimator.odds(cell) for rates, cell in self._cells.items()}
         self.map.show(cells, (settings.crossover, settings.mutation))
-        title = f"{'Effort' if self.map.shows_effort else 'Solved'}, by crossover and mutation"
+        title = f"{'Effort' if self.map.shows_effort else 'Solved'}, by crossover ↓ and mutation →"
         if title != self.map.border_title:
             self.map.border_title = title
         self._caption.show(*(_captions(cells[self.map.cursor]) if self.map.cursor else []))
@@ -172,7 +171,7 @@ def _table(estimates: Sequence[tuple[str, Odds]], width: int) -> list[Row]:
     rows: list[Row] = [[(f"  {'Settings':<{room}}{'Runs':>6}  {'Solved':<14}Effort", "muted")]]
     compared = [odds.settings for _, odds in estimates]
     for (letter, odds), ink, (runs, rate, effort) in zip(estimates, _INKS, figures, strict=False):
-        label = _label(odds.settings, compared, brief=room < 50)
+        label = _label(odds.settings, compared, brief=room < 40)
         line = f"{fitted(label, room)}{runs:>6}  {rate:<14}{effort}"
         rows.append([(f"{letter} ", ink), (line, "strong" if ink == _INKS[0] else "plain")])
     return rows

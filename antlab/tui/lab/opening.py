@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -82,17 +83,13 @@ def _offers() -> Iterator[tuple[str, str, Callable[[], Source]]]:
         files = [f for f in os.scandir() if Path(f.name).suffix.lower() in _KINDS and f.is_file()]
         files.sort(key=lambda file: (-file.stat().st_mtime, file.name))
     for file in files[:_MOST_FILES]:
-        yield _KINDS[Path(file.name).suffix.lower()], file.name, _reading(read_file, file.path)
+        yield _KINDS[Path(file.name).suffix.lower()], file.name, partial(read_file, file.name)
     for scenario in map(load_scenario, built_in_scenarios()):
         if not scenario.is_sweep:
             label = f"{scenario.name}: {scenario.description}"
-            yield "scenario", label, _reading(ScenarioSource, scenario)
+            yield "scenario", label, partial(ScenarioSource, scenario)
     for name in BUILT_IN:
-        yield "trail", name, _reading(load_trail, name)
-
-
-def _reading(read: Callable[[Value], Source], what: Value) -> Callable[[], Source]:
-    return lambda: read(what)
+        yield "trail", name, partial(load_trail, name)
 
 
 class Opener:
@@ -117,7 +114,7 @@ class Opener:
             name = await self._app.push_screen_wait(Ask("Open a file", hint=hint, read=str.strip))
             if not name:
                 return
-            read = _reading(read_file, name)
+            read = partial(read_file, name)
         try:
             source = await asyncio.to_thread(read)
         except InputError as error:
@@ -132,7 +129,7 @@ class Opener:
                 case Settings():
                     self._start(source, play)
                 case ScenarioSource(scenario, given):
-                    read = lambda: scenario.settings(session.trusted, **given)  # noqa: E731
+                    read = partial(scenario.settings, session.trusted, **given)
                     if settings := await self._with_leave(scenario.name, read):
                         self._start(settings, play)
                 case SavedSource():
@@ -150,14 +147,12 @@ class Opener:
         for trail in (*settings.trails, *settings.test_trails):
             if trail.name not in BUILT_IN and (message := resemblance(trail)):
                 self._app.notify(message, severity="warning", timeout=10)
-        self._session.playback.playing |= play
-        self._session.start(settings)
+        self._session.start(settings, playing=play or None)
 
     def _keep_a_run(self) -> None:
         """The lab is never left empty."""
         if not self._session.current:
-            self._session.playback.playing = False
-            self._session.start(Settings())
+            self._session.start(Settings(), playing=False)
 
     async def _reopen(self, source: SavedSource) -> None:
         session, saved = self._session, source.saved
@@ -171,8 +166,7 @@ class Opener:
             self._replay([saved.program], list(saved.trails))
 
         if recipe := await self._with_leave(source.name, lambda: saved.recipe(session.trusted)):
-            session.play(playing=False)
-            session.replace_run(recipe[0], build, "Making the saved run again…", only_replay)
+            session.replace_run(recipe[0], build, "Making the saved run again…", only_replay, False)
         else:
             only_replay(InputError("without its code, only the ant replays."))
 

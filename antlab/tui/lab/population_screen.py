@@ -90,7 +90,9 @@ to the right of a dark one.
         self.paint_soon()
 
     def on_trail_grid_rescaled(self) -> None:
-        self.query_one("#legend", Static).update(self.walker.grid.legend(), layout=False)
+        legend = self.walker.grid.legend()
+        legend.no_wrap = False
+        self.query_one("#legend", Static).update(legend)
 
     def on_roster_view_chosen(self, event: RosterView.Chosen) -> None:
         for view in (self.list, self.picture):

@@ -1,7 +1,7 @@
 """What the lab's screens share: the run on show, and how it gives way to another."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -61,22 +61,26 @@ class Session:
         self._engine_note = ""
         self._engine_ready.set()
 
-    async def engine_loaded(self) -> None:
-        await self._engine_ready.wait()
+    def start(self, settings: Settings, *, playing: bool | None = None) -> None:
+        """Unless `playing` says otherwise, a lab that was paused stays so."""
 
-    def start(self, settings: Settings) -> None:
         def build(_stop: Event) -> "Evolution":
             from antlab.evolution import Evolution
 
             return Evolution(settings, measures=self._recorded)
 
-        self.replace_run(settings, build, "Starting…", self._app.refuse)
+        self.replace_run(settings, build, "Starting…", self._app.refuse, playing)
 
     def replace_run(
-        self, settings: Settings, build: Builder, note: str, failed: Callable[[InputError], None]
+        self,
+        settings: Settings,
+        build: Builder,
+        note: str,
+        failed: Callable[[InputError], None],
+        playing: bool | None,
     ) -> None:
         self._coming, self._task_note = settings, note
-        self.spawn(partial(self._build, build, failed), "build")
+        self.spawn(partial(self._build, build, failed, playing), "build")
         self._changed()
 
     def change(self, **values: Any) -> None:
@@ -84,7 +88,7 @@ class Session:
         try:
             if self.run and not self._coming and all(SETTINGS[name].live for name in values):
                 self.run.tune(**values)
-                self._adopt(self.run.current)
+                self._adopt(values.items())
             elif settings := self.afresh:
                 self.start(settings.replace(**values))
         except InputError as error:
@@ -105,18 +109,19 @@ class Session:
     def _recorded(self) -> list[str]:
         return [name for name in self.measures if name != "size"]  # every run keeps that
 
-    def _adopt(self, settings: Settings) -> None:
+    def _adopt(self, values: Iterable[tuple[str, object]]) -> None:
         """Code that has got into a run was agreed to, and stays in the switcher."""
-        for code in (settings.selection, settings.mutation_kind):
-            if isinstance(code, UserCode) and code not in self.trusted:
-                self.trusted.append(code)
-        if isinstance(settings.selection, UserCode) and settings.selection not in self.schemes:
-            self.schemes.append(settings.selection)
+        for name, code in values:
+            if isinstance(code, UserCode):
+                self.trusted += [code] * (code not in self.trusted)
+                self.schemes += [code] * (name == "selection" and code not in self.schemes)
 
-    async def _build(self, build: Builder, failed: Callable[[InputError], None]) -> None:
+    async def _build(
+        self, build: Builder, failed: Callable[[InputError], None], playing: bool | None
+    ) -> None:
         stop = Event()
         try:
-            await self.engine_loaded()
+            await self._engine_ready.wait()
             evolution = await asyncio.to_thread(build, stop)
             ahead = 0 if evolution.generation else 1
             snapshot = await asyncio.to_thread(evolution.advance, ahead, stop=stop)
@@ -126,10 +131,12 @@ class Session:
             failed(error if isinstance(error, InputError) else too_large)
         else:
             self._coming, self._task_note = None, ""
+            if playing is not None:
+                self.playback.playing = playing
             self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self._app.refuse)
             self.run.record(self._recorded)
-            self._adopt(evolution.settings)
-            self._adopt(evolution.current)
+            self._adopt((name, getattr(evolution.settings, name)) for name in SETTINGS)
+            self._adopt(change[1:] for change in snapshot.changes)
             self.spawn(self.run.drive, "run")
         finally:
             stop.set()

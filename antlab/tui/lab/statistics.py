@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from antlab.engine.machine import Floats
 
 _MOST_MEASURES = 8
-_LEAST_SPAN = 400  # generations across a chart, if the run may last that long
+_LEAST_CHARTED, _LEAST_TIMELINE = 50, 500  # generations across, if the run may last that long
 _MARKS = {"mutation": "m", "crossover": "c", "selection": "l"}  # the keys that change them
 
 
@@ -45,10 +45,11 @@ class Statistics(Vertical):
         self._arrange(len(measures))
         if not run:
             return
-        snapshot, span = run.snapshot, _span(run)
+        snapshot, span = run.snapshot, _span(run, _LEAST_CHARTED)
         last = max(run.current.last_generation, run.furthest.generation)
         timeline = self.timeline
-        timeline.stops, timeline.reach = range(1, span + 1), run.furthest.generation
+        timeline.stops = range(1, _span(run, _LEAST_TIMELINE) + 1)
+        timeline.reach = run.furthest.generation
         timeline.describe = lambda generation: f"{generation:,}/{last:,}"
         timeline.value_width = len(timeline.describe(last))
         timeline.show(run.generation)
@@ -75,9 +76,11 @@ class Statistics(Vertical):
             chart.styles.column_span = columns if number == count and count % 2 else 1
 
 
-def _span(run: LiveRun) -> int:
+def _span(run: LiveRun, least: int) -> int:
+    """The generations across an axis: they grow in a few steps, up to the run's last."""
     longest = max([run.furthest.generation, *map(len, run.old_histories("best"))])
-    return max(longest, min(run.current.last_generation, int(round_up(max(_LEAST_SPAN, longest)))))
+    ample = round_up(max(least, longest), (1, 2, 5, 10))
+    return max(longest, min(run.current.last_generation, int(ample)))
 
 
 def _old_curves(run: LiveRun, measure: str) -> list[Curve]:

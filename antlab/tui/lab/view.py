@@ -6,6 +6,7 @@ from textual.screen import Screen
 
 from antlab.tui.lab.controls import Controls
 from antlab.tui.lab.session import Session
+from antlab.tui.lab.walker import Walker
 
 
 class RunView(Screen[None]):
@@ -18,11 +19,16 @@ class RunView(Screen[None]):
         """Bring the widgets up to date with the session."""
         raise NotImplementedError
 
+    @property
+    def settled(self) -> bool:
+        """Whether what is on show has caught up with the session."""
+        return not self._paint_is_due and all(walker.settled for walker in self.query(Walker))
+
     def paint_soon(self) -> None:
-        """However many snapshots arrive before it, there is one painting."""
+        """Once, however many snapshots arrive, and after the answer to a key has been shown."""
         if not self._paint_is_due:
             self._paint_is_due = True
-            self.call_later(self._paint)
+            self.call_after_refresh(self._paint)
 
     def _paint(self) -> None:
         self._paint_is_due = False

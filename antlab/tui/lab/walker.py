@@ -106,12 +106,12 @@ class Walker(Vertical):
         self.program_tree.running = int(trace.actors[step]) if step < trace.steps else None
         eaten = int(((trace.meals > 0) & (trace.meals <= step)).sum())
         left = len(trace.meals) - eaten
-        food: Row = [(f"{eaten:,}", "strong"), (" eaten ", "muted")]
+        food: Row = [(" · ", "muted"), (f"{eaten:,}", "strong"), (" eaten · ", "muted")]
         food += [(f"{left:,}", "strong"), (" left", "muted")]
-        brief: Row = [("step ", "muted"), (f"{step:,} ", "strong")]
-        full: Row = [*brief, (f"of {trace.steps:,} · ", "muted")]
+        brief: Row = [("step ", "muted"), (f"{step:,}", "strong")]
+        full: Row = [*brief, (f" of {trace.steps:,}", "muted")]
         ending: Row = [(f" · {trace.score.remaining:,} at the end", "muted")]
-        self._caption.show(full + food + ending, full + food, brief + food, food)
+        self._caption.show(full + food + ending, full + food, brief + food, food[1:])
 
 
 def _trace(program: Program, trail: Trail) -> "Trace":

@@ -26,6 +26,8 @@ def state(session: Session) -> Row:
     if session.playback.playing:
         solved = f" · solved in generation {snapshot.found_in:,}" * snapshot.solved
         return [("▶ Running", "first"), (solved, "muted")]
+    if abs(run.generation - snapshot.generation) > 1:
+        return [(f"Winding to generation {run.generation:,}…", "mark")]
     if run.rewound:
         return [("◀ Rewound", "mark"), (" · a change here forks the run", "muted")]
     return [("‖ Paused", "mark"), (" · space goes on, . steps", "muted")]

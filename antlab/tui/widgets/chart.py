@@ -61,7 +61,7 @@ class Chart(Drawing):
         glyphs, inks = _cells(plot.curves, [h / top for h in heights], list(marks), lines, columns)
 
         ticks = {lines - 1: 0.0, 0: top} if plot.curves else {}
-        if lines >= 7 and ticks:
+        if lines >= 7 and ticks and (plot.is_share or top % 2 == 0):
             ticks[lines // 2] = top / 2
         names = ["faint", *(curve.ink for curve in plot.curves)]
         rows = heading
@@ -72,10 +72,10 @@ class Chart(Drawing):
         return [*rows, [(" " * margin + "└", "faint"), *_axis(plot.ends, marks, columns)]]
 
 
-def round_up(value: float) -> float:
+def round_up(value: float, digits: Sequence[int] = (1, 2, 3, 4, 5, 6, 8, 10)) -> float:
     """The least round number that is not below `value`."""
     power = 10.0 ** math.floor(math.log10(value))
-    return next(m * power for m in (1, 2, 3, 4, 5, 6, 8, 10) if m * power >= value * (1 - 1e-9))
+    return next(m * power for m in digits if m * power >= value * (1 - 1e-9))
 
 
 def thinned(values: Values, span: int, dots: int) -> Values:

@@ -52,12 +52,15 @@ class Drawing(Widget):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.rows: list[Row] = []
+        self._width = 0
+        self._styles: dict[str, Style] = {}  # Textual works them out anew after each refresh
 
     def draw(self, width: int, height: int) -> list[Row]:
         raise NotImplementedError
 
     def redraw(self) -> None:
         width, height = self.size
+        self._width = width
         if not width or not height:
             return
         before, self.rows = self.rows, self.draw(width, height)
@@ -69,7 +72,9 @@ class Drawing(Widget):
         self.redraw()
 
     def style_of(self, ink: Ink) -> Style:
-        return self.get_component_rich_style(f"ink--{ink}") if isinstance(ink, str) else ink
+        if isinstance(ink, str) and ink not in self._styles:
+            self._styles[ink] = self.get_component_rich_style(f"ink--{ink}")
+        return self._styles[ink] if isinstance(ink, str) else ink
 
     def tint(self, ink: str, strength: float) -> Color:
         """A colour between the background and the ink's own."""
@@ -80,13 +85,19 @@ class Drawing(Widget):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
+        self._styles = {}
         if self.rows:
-            self.call_later(self.redraw)  # rows may hold tints of the old theme
+            self.call_later(self._restyle)
+
+    def _restyle(self) -> None:
+        self._styles = {}
+        self.redraw()  # rows may hold tints of the old theme
 
     def render_line(self, y: int) -> Strip:
         row = self.rows[y] if y < len(self.rows) else []
-        strip = Strip([Segment(text, self.style_of(ink)) for text, ink in row if text])
-        return strip.adjust_cell_length(self.size.width, self.style_of("plain"))
+        line = [Segment(text, self.style_of(ink)) for text, ink in row if text]
+        line = Segment.adjust_line_length(line, self._width, self.style_of("plain"))
+        return Strip(line, self._width)
 
 
 class Lines(Drawing):

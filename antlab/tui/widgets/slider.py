@@ -162,9 +162,13 @@ class Switcher(Control):
 
     def draw_value(self, width: int) -> Row:
         name = printable(str(self.value))
-        room = width - (2 if len(name) > width - 4 else 4)
-        name = fitted(name.center(room), room).center(width - 2)
-        return [("◂", "second"), (name, "strong"), ("▸", "second")]
+        if len(name) > width - 2:  # the name matters more than the arrow
+            return [(fitted(name, width - 1), "strong"), ("▸", "second")]
+        return [
+            ("◂", "second"),
+            (fitted(name.center(width - 2), width - 2), "strong"),
+            ("▸", "second"),
+        ]
 
     def on_click(self, event: events.Click) -> None:
         column = event.x - self.gutter.left - self._label_width - 1

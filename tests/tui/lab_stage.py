@@ -1,0 +1,90 @@
+"""Opens the lab in a headless terminal, and waits for it as a user would."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import partial
+from unittest.mock import patch
+
+from textual._wait import wait_for_idle
+
+from antlab import Settings
+from antlab.tui.app import LabApp
+from antlab.tui.lab.live import Playback
+from tests.tui.stage import on_show
+
+SMALL, LARGE = (80, 24), (200, 60)
+PATIENCE = 30  # seconds, which a first compilation on a busy machine may need
+# No ant can finish the trail in so few steps, so these runs last, whatever the seed.
+ENDLESS = Settings(seed=1, steps=160, population=40, generations=60)
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def until_shown(pilot, text):
+    async with asyncio.timeout(PATIENCE):
+        while text not in (screen := await on_show(pilot)):
+            pass
+    return screen
+
+
+async def settled(pilot):
+    """Wait until the run is paused or has ended, and return its snapshot."""
+    app, session = pilot.app, pilot.app.session
+
+    def is_still():
+        run = session.run
+        if not run or session.waiting_for or run.busy:
+            return False
+        return run.ended or not session.playback.playing
+
+    await pilot.pause()
+    await until(is_still)
+    if app.screen is app.lab:
+        await until(lambda: app.lab.settled)
+    await pilot.pause()
+    return session.run.snapshot
+
+
+async def press(pilot, *keys):
+    await pilot.press(*keys)
+    return await settled(pilot)
+
+
+def paused_lab(source=ENDLESS, pace=float("inf"), **options):
+    return LabApp(source, playback=Playback(pace, playing=False), **options)
+
+
+@asynccontextmanager
+async def opened(source=ENDLESS, size=SMALL, **options):
+    # After each key the pilot waits up to two seconds for the CPU to idle, as an engine never does.
+    brief = partial(wait_for_idle, max_sleep=0.01)
+    with patch("textual.app.wait_for_idle", brief), patch("textual.pilot.wait_for_idle", brief):
+        async with paused_lab(source, **options).run_test(size=size) as pilot:
+            await settled(pilot)
+            yield pilot
+
+
+async def message(pilot):
+    """The latest message, which is then cleared."""
+    await until(lambda: len(pilot.app._notifications))
+    text = list(pilot.app._notifications)[-1].message
+    pilot.app.clear_notifications()
+    return text
+
+
+async def pick(pilot, words):
+    """Choose the first line of the open list that holds `words`."""
+    await until(lambda: hasattr(pilot.app.screen, "choices") and pilot.app.focused)
+    labels = [label for label, _ in pilot.app.screen.choices]
+    pilot.app.focused.highlighted = next(n for n, label in enumerate(labels) if words in label)
+    await pilot.press("enter")
+    await pilot.pause()
+
+
+def facts(result):
+    history = {name: result.history[name].tolist() for name in ("best", "mean", "size")}
+    return result.generation, result.program, result.remaining, result.changes, history

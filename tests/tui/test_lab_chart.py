@@ -1,0 +1,33 @@
+"""The braille chart."""
+
+import numpy as np
+import pytest
+
+from antlab.tui.widgets.chart import Chart, Curve, Plot, round_up, thinned
+
+
+def text(plot, width, height):
+    chart = Chart()
+    chart.plot = plot
+    return ["".join(run for run, _ in row) for row in chart.draw(width, height)]
+
+
+def test_a_rising_line_takes_one_dot_a_column():
+    plot = Plot(["Up"], curves=[Curve(np.arange(8.0), "first")], span=8, top=7, marks={0: "m"})
+    assert text(plot, 8, 4) == ["Up ", "  7┤┊ ⡠⠊", "  0┤⡠⠊  ", "   └m───"]
+
+
+def test_a_jump_is_joined_and_a_gap_is_left():
+    values = np.array([0, 3, np.nan, np.nan, 3, 3])
+    plot = Plot([], curves=[Curve(values, "first")], span=6, top=3)
+    assert text(plot, 7, 2)[0] == "  3┤⡸ ⠉"
+
+
+def test_a_long_history_is_averaged_into_the_dots_that_it_has_reached():
+    values = np.repeat([2.0, np.nan, 6.0], 250_000)
+    assert np.array_equal(thinned(values, 10**6, 4), [2, np.nan, 6, np.nan], equal_nan=True)
+
+
+@pytest.mark.parametrize(("value", "top"), [(0.3, 0.3), (0.61, 0.8), (1, 1), (89, 100), (101, 200)])
+def test_an_axis_ends_on_a_round_number(value, top):
+    assert round_up(value) == pytest.approx(top)
