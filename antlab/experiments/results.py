@@ -75,6 +75,8 @@ class Results:
         )
         cells = [(*row[:2], *map(msgspec.json.decode, row[2:4]), row[4]) for row in rows]
         self.cells = msgspec.convert(cells, list[StoredCell])
+        if len({tuple(cell.varied) for cell in self.cells}) > 1:
+            raise msgspec.ValidationError("the cells do not vary the same settings")
 
     def trails(self) -> dict[str, StoredTrail]:
         """By the digests that stand for them in the cells' settings."""

@@ -129,6 +129,21 @@ def test_varied_settings_never_take_a_results_column(tmp_path):
     assert int(run["seed"]) > 5
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE runs SET program = '(progn2 move'",
+        "UPDATE runs SET remaining = 'many'",
+        "UPDATE cells SET varied = replace(varied, 'series', 'serves') WHERE id = 1",
+    ],
+)
+def test_damaged_rows_are_named_as_such(tmp_path, damage):
+    path = shutil.copy(FORMAT_1, tmp_path / "v1.db")
+    query(path, damage)
+    with pytest.raises(InputError, match=r"v1\.db: .*damaged"):
+        write_report(path, tmp_path / "r")
+
+
 def test_an_unfinished_sweep_says_so(tmp_path):
     path = swept(TINY + "elite = [0, 1]", tmp_path / "s.db")
     query(path, "DELETE FROM runs WHERE cell = 2 OR number = 2")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from antlab.errors import InputError
+from antlab.errors import InputError, located
 from antlab.experiments.report import csv_files
 from antlab.experiments.report.comparisons import compare
 from antlab.experiments.report.contents import compose
@@ -43,7 +43,8 @@ def _write_data(results_path: Path, draft: Path, generations: bool) -> Report:
             raise InputError(f"{results_path}: it holds no runs yet. Go on with its sweep.")
         factors = find_factors(cells)
         comparisons = compare(cells, factors)
-        report = compose(results, cells, factors, comparisons)
+        with located(f"{results_path}: a program or trail in it is damaged"):
+            report = compose(results, cells, factors, comparisons)
         csv_files.write_csv(draft / "runs.csv", csv_files.run_rows(results, cells))
         csv_files.write_csv(draft / "cells.csv", csv_files.cell_rows(cells))
         if comparisons:

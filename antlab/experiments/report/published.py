@@ -38,9 +38,11 @@ _FLATTERED = "The best of many cells is flattered by luck, here as in the paper.
 
 def has_papers_settings(results: Results, cells: list[Summary]) -> bool:
     """Published figures stand only beside runs that they can be compared with."""
-    trails = [parse_trail(trail.text) for trail in results.trails().values()]
-    same = all(_SETTINGS.items() <= cell.cell.settings.items() for cell in cells)
-    return same and trails == [load_trail("santa-fe")]
+    if not all(_SETTINGS.items() <= cell.cell.settings.items() for cell in cells):
+        return False
+    trails, stored = cells[0].cell.settings.get("trail"), results.trails()
+    trained_on = [parse_trail(trail.text) for key, trail in stored.items() if trails == [key]]
+    return trained_on == [load_trail("santa-fe")]
 
 
 def published_tables(grid: Grid) -> list[Table]:
