@@ -105,16 +105,21 @@ def starting() -> Iterator[Row]:
     yield Row("Start to generation 1", f"{statistics.median(running):.2f} s", "about 1.5 s")
 
 
-def flat_out(size: tuple[int, int]) -> Iterator[Row]:
-    headless = Evolution(Settings(**LONG_RUN)).run().seconds
-    with lab(size, **LONG_RUN) as terminal:
+def speed(size: tuple[int, int]) -> Iterator[Row]:
+    """The same run with and without the lab, in turns, since a machine's speed drifts."""
+    values, shares = LONG_RUN | {"generations": 30_000}, []
+    with lab(size, **values) as terminal:
         terminal.await_text("step ")
-        share = headless / terminal.await_text(ENDED, FLAT_OUT)
-        yield Row(
-            f"Share of headless speed at unlimited pace, {named(size)}", f"{share:.0%}", "80%"
-        )
-        if size == SMALL:
-            yield from long_run(terminal)
+        for keys in (FLAT_OUT, "R", "R"):
+            in_lab = terminal.await_text("Running" if keys == "R" else "max", keys)
+            in_lab += terminal.await_text(ENDED)
+            shares.append(Evolution(Settings(**values)).run().seconds / in_lab)
+            terminal.read(0.1)
+    what = f"Share of headless speed at unlimited pace, {named(size)}"
+    yield Row(what, f"{statistics.median(shares):.0%}", "80%")
+
+
+def flat_out(size: tuple[int, int]) -> Iterator[Row]:
     with lab(size, **LONG_RUN | {"generations": 10_000_000}) as terminal:
         terminal.await_text("step ")
         terminal.await_text("max", FLAT_OUT)
@@ -126,7 +131,8 @@ def flat_out(size: tuple[int, int]) -> Iterator[Row]:
 
 
 def long_run(terminal: Terminal) -> Iterator[Row]:
-    """The run has ended at generation 100,000, and `g` takes it as far again."""
+    terminal.await_text("step ")
+    terminal.await_text(ENDED, FLAT_OUT)  # at generation 100,000, and `g` takes it as far again
     terminal.read(0.3)
     before = terminal.process.memory_info().rss
     terminal.await_text("Running", "g")
@@ -178,6 +184,9 @@ def rows() -> Iterator[Row]:
     trace(Evolution().advance().program)  # so that nothing is left to compile
     yield from starting()
     for size in (SMALL, LARGE):
+        yield from speed(size)
         yield from flat_out(size)
         yield from walking(size)
+    with lab(SMALL, **LONG_RUN) as terminal:
+        yield from long_run(terminal)
     yield from odds()

@@ -5,6 +5,9 @@ import sys
 from collections.abc import Iterable
 from functools import partial
 
+from textual._context import active_message_pump
+from textual.await_complete import AwaitComplete
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from antlab.settings import Settings
@@ -51,6 +54,13 @@ class LabApp(BaseApp):
     def on_unmount(self) -> None:
         sys.setswitchinterval(self._usual_switch_interval)
         gc.unfreeze()
+
+    def pop_screen(self) -> AwaitComplete:
+        # Textual's palette closes itself again if a second key or click is already on its way.
+        caller = active_message_pump.get(None)
+        if isinstance(caller, CommandPalette) and caller is not self.screen:
+            return AwaitComplete.nothing()
+        return super().pop_screen()
 
     def _paint_views(self) -> None:
         if self.session.run and not self._frozen:

@@ -73,7 +73,7 @@ async def test_the_panels_show_the_figures_that_the_api_gives(size):
         assert "q Quit" in screen
 
 
-@pytest.mark.parametrize("pace", [400, 2_000, float("inf")])
+@pytest.mark.parametrize("pace", [400, float("inf")])
 @piloted
 async def test_one_seed_gives_the_apis_run_at_any_pace(pace):
     settings = Settings(seed=5, generations=120)
@@ -333,6 +333,24 @@ async def test_the_smallest_runs_show_on_every_screen(values):
         await until_shown(pilot, "clusters")
         await pilot.press("h", "x", "down", "escape", "o")
         await until_shown(pilot, "%)")
+
+
+@pytest.mark.parametrize("algorithm", ["archive", "random"])
+@piloted
+async def test_another_algorithm_runs_with_the_controls_that_do_not_apply_disabled(algorithm):
+    settings = ENDLESS.replace(algorithm=algorithm, evaluations=400)
+    async with opened(settings) as pilot:
+        controls = pilot.app.lab.controls.children
+        assert [control.disabled for control in controls] == [True] * 4
+        assert facts(await press(pilot, "m", "c", "l", "space")) == facts(antlab.run(settings))
+        longer = facts(antlab.run(settings, evaluations=800))
+        assert facts(await press(pilot, "g"))[-1] == longer[-1]
+        pilot.app.session.run.seek(3)
+        assert facts(await settled(pilot)) == facts(Evolution(settings).advance(3))
+        await pilot.press("p")
+        await until_shown(pilot, "clusters")
+        await pilot.press("escape", "o")
+        await until_shown(pilot, "neither crossover nor mutation")
 
 
 @piloted

@@ -149,7 +149,8 @@ def _success_plot(estimates: Sequence[tuple[str, Odds]]) -> Plot:
             share, *limits = odds.curve(budgets)
             curves.insert(0, Curve(share, ink, letter))
             band += [Curve(limit, "muted", dotted=True) for limit in limits if ink == _INKS[0]]
-    titles = ["Runs solved, by individuals used"]
+    counts_evaluations = estimates and estimates[0][1].settings.applies("evaluations")
+    titles = [f"Runs solved, by {'evaluations' if counts_evaluations else 'individuals'} used"]
     return Plot(titles, [], band + curves, _POINTS, ("0", f"{budget:,}"), top=1, is_share=True)
 
 
@@ -167,12 +168,12 @@ def _table(estimates: Sequence[tuple[str, Odds]], width: int) -> list[Row]:
     figures = [
         (f"{o.runs:,}", _rate(o), _effort(o)) if o.runs else ("0", "", "") for _, o in estimates
     ]
-    room = max(12, min(70, width - 24 - max([24, *(len(effort) for *_, effort in figures)])))
-    rows: list[Row] = [[(f"  {'Settings':<{room}}{'Runs':>6}  {'Solved':<14}Effort", "muted")]]
+    room = max(12, min(70, width - 25 - max([24, *(len(effort) for *_, effort in figures)])))
+    rows: list[Row] = [[(f"  {'Settings':<{room}}{'Runs':>6}  {'Solved':<15}Effort", "muted")]]
     compared = [odds.settings for _, odds in estimates]
     for (letter, odds), ink, (runs, rate, effort) in zip(estimates, _INKS, figures, strict=False):
         label = _label(odds.settings, compared, brief=room < 40)
-        line = f"{fitted(label, room)}{runs:>6}  {rate:<14}{effort}"
+        line = f"{fitted(label, room)}{runs:>6}  {rate:<15}{effort}"
         rows.append([(f"{letter} ", ink), (line, "strong" if ink == _INKS[0] else "plain")])
     return rows
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -64,7 +65,7 @@ to the right of a dark one.
         )
         self._replay, self._state = replay, Lines()
         self._population: Population | None = None
-        self._trail_number, self._shaded = 0, False
+        self._trail_number = 0
 
     def compose(self) -> ComposeResult:
         self.list.border_title, self.program_tree.border_title = "Ants", "Program"
@@ -91,7 +92,8 @@ to the right of a dark one.
 
     def on_trail_grid_rescaled(self) -> None:
         legend = self.walker.grid.legend()
-        legend.no_wrap = False
+        if len(legend) > self.walker.grid.size.width:
+            legend = Text(" ").join(legend.split("  "))
         self.query_one("#legend", Static).update(legend)
 
     def on_roster_view_chosen(self, event: RosterView.Chosen) -> None:
@@ -116,7 +118,7 @@ to the right of a dark one.
         self.set_focus(self.picture if self.has_class("picture") else self.list)
 
     def action_shade(self) -> None:
-        self._shaded = not self._shaded
+        self.toggle_class("shaded")
         self.paint_soon()
 
     def action_next_trail(self) -> None:
@@ -150,7 +152,7 @@ to the right of a dark one.
             return
         self._describe(roster)
         shares = None
-        if self._shaded and roster.eats is not None:
+        if self.has_class("shaded") and roster.eats is not None:
             first = sum(len(trail.food) for trail in trails[:number])
             shares = roster.eats[:, first : first + len(trails[number].food)].mean(axis=0)
         program = roster.population.program(self.list.individual)

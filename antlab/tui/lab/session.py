@@ -1,6 +1,7 @@
 """What the lab's screens share: the run on show, and how it gives way to another."""
 
 import asyncio
+import time
 from collections.abc import Callable, Coroutine, Iterable
 from functools import partial
 from threading import Event
@@ -29,6 +30,7 @@ class Session:
         self.measures = ["size", "error_diversity"]
         self.trusted: list[UserCode] = []
         self.schemes: list[str | UserCode] = list(SELECTIONS)
+        self.changed_at = 0.0
         self._app, self._changed = app, changed
         self._coming: Settings | None = None
         self._engine_note, self._task_note = "Loading the engine…", ""
@@ -69,7 +71,11 @@ class Session:
 
             return Evolution(settings, measures=self._recorded)
 
-        self.replace_run(settings, build, "Starting…", self._app.refuse, playing)
+        known = self.run and self.run.snapshot.settings.algorithm == settings.algorithm
+        note = "Starting…" + " The first time, this compiles." * (
+            not known and settings.algorithm != "gp"
+        )
+        self.replace_run(settings, build, note, self._app.refuse, playing)
 
     def replace_run(
         self,
@@ -85,6 +91,7 @@ class Session:
 
     def change(self, **values: Any) -> None:
         """Tune the run if all of these can be tuned, and otherwise start a new one with them."""
+        self.changed_at = time.monotonic()
         try:
             if self.run and not self._coming and all(SETTINGS[name].live for name in values):
                 self.run.tune(**values)

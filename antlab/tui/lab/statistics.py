@@ -53,7 +53,9 @@ class Statistics(Vertical):
         timeline.describe = lambda generation: f"{generation:,}/{last:,}"
         timeline.value_width = len(timeline.describe(last))
         timeline.show(run.generation)
-        subtitle = f"{snapshot.settings.population:,} ants · seed {snapshot.seed}"
+        settings = snapshot.settings
+        what = f"{settings.population:,} ants" if settings.algorithm == "gp" else settings.algorithm
+        subtitle = f"{what} · seed {snapshot.seed}"
         if subtitle != self._subtitle:
             self._subtitle, self.border_subtitle = subtitle, plain(subtitle)
 

@@ -1,5 +1,6 @@
 """A screen that shows the session's run."""
 
+import time
 from typing import Any
 
 from textual.screen import Screen
@@ -7,6 +8,9 @@ from textual.screen import Screen
 from antlab.tui.lab.controls import Controls
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.walker import Walker
+
+# A moved control has this many seconds to show before the charts, which take longer, redraw.
+_CONTROLS_FIRST = 0.03
 
 
 class RunView(Screen[None]):
@@ -25,10 +29,11 @@ class RunView(Screen[None]):
         return not self._paint_is_due and all(walker.settled for walker in self.query(Walker))
 
     def paint_soon(self) -> None:
-        """Once, however many snapshots arrive, and after the answer to a key has been shown."""
+        """Once, however many snapshots arrive before it."""
         if not self._paint_is_due:
             self._paint_is_due = True
-            self.call_after_refresh(self._paint)
+            delay = self.session.changed_at + _CONTROLS_FIRST - time.monotonic()
+            self.set_timer(delay, self._paint) if delay > 0 else self.call_later(self._paint)
 
     def _paint(self) -> None:
         self._paint_is_due = False

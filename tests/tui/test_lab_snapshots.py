@@ -1,0 +1,68 @@
+"""Pictures of the lab's screens. `pytest --snapshot-update` accepts new ones.
+
+They show real runs, so a new engine version changes them.
+"""
+
+import pytest
+
+from antlab import Settings
+from antlab.experiments import odds
+from antlab.tui.lab import walker
+from tests.tui.lab_stage import LARGE, SMALL, paused_lab, press, settled, until, until_shown
+
+LOOKS = {
+    "small": (SMALL, "textual-dark"),
+    "large light": (LARGE, "textual-light"),
+    "no colour": (SMALL, "textual-dark"),
+}
+
+
+@pytest.fixture(params=LOOKS)
+def picture(request, snap_compare, monkeypatch):
+    """Compares the screen that `act` leaves, from a run rewound and forked."""
+    size, theme = LOOKS[request.param]
+    monkeypatch.setenv("NO_COLOR", "1")
+    if request.param != "no colour":
+        monkeypatch.delenv("NO_COLOR")
+    monkeypatch.setattr(walker, "_STEPS_A_SECOND", 1e-6)  # the ant stands still for its picture
+
+    def compare(act):
+        async def before(pilot):
+            pilot.app.theme = theme
+            await settled(pilot)
+            for generation, keys in ((40, ()), (15, ("l",)), (30, ())):
+                pilot.app.session.run.seek(generation)
+                await settled(pilot)
+                await press(pilot, *keys)
+            await act(pilot)
+            await until(lambda: pilot.app.screen.settled)
+
+        app = paused_lab(Settings(seed=2, generations=60), pace=15)
+        return snap_compare(app, terminal_size=size, run_before=before)
+
+    return compare
+
+
+def test_the_first_screen(picture):
+    assert picture(settled)
+
+
+def test_the_odds(picture, monkeypatch):
+    for name, runs in (("MOST_RUNS", 30), ("MOST_RUNS_OF_OTHERS", 1), ("_HEAD_START", 1)):
+        monkeypatch.setattr(odds, name, runs)
+
+    async def act(pilot):
+        await pilot.press("o")
+        await until(lambda: pilot.app.screen.shown)
+        await until_shown(pilot, "Finished")
+
+    assert picture(act)
+
+
+def test_the_population(picture):
+    async def act(pilot):
+        await pilot.press("p")
+        await until_shown(pilot, "clusters")
+        await pilot.press("down", "h")
+
+    assert picture(act)
