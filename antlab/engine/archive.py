@@ -18,7 +18,7 @@ from antlab.engine.rules import Rules
 from antlab.engine.scoring import Scorer, score
 from antlab.engine.trees import copy_nodes, graft, span
 from antlab.engine.variation import Nursery, graft_sprout
-from antlab.engine.world import FORWARD, TURN_LEFT, TURN_RIGHT
+from antlab.engine.world import FORWARD, STATE_SHIFT, TURN_LEFT, TURN_RIGHT
 
 HELD, CANDIDATES, SPENT = range(3)
 # After this many candidates in vain, one is evaluated as it is, so that every budget ends.
@@ -63,7 +63,7 @@ def _action(table: Table, at: int, food: int) -> int:
 
 @inline
 def _next(table: Table, at: int, food: int) -> int:
-    return at + (signed(table[at + food]) >> 2)
+    return at + (signed(table[at + food]) >> STATE_SHIFT)
 
 
 @inline

@@ -8,17 +8,16 @@ the order in which they are first met, so trees that differ in dead code get equ
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from antlab.engine.jit import inline
 from antlab.engine.machine import Indices, Words, signed
 from antlab.engine.trees import BYPASSED, ONE_SPAN, OPCODE, PADDING, REACHED, opcode, span
-from antlab.engine.world import FORWARD, TURN_LEFT, TURN_RIGHT
+from antlab.engine.world import FORWARD, ONE_MEAL, STATE_SHIFT, TURN_LEFT, TURN_RIGHT
 from antlab.program.opcodes import IF_FOOD_AHEAD, NAMES, TERMINALS
 
-# State s has the entries 2s (no food ahead) and 2s + 1. An entry holds the action in its two low
-# bits, and above them the distance from this state's entries to the next state's.
-Table = NDArray[np.int32]
+# State s has the entries 2s (no food ahead) and 2s + 1. An entry is laid out like an ant, to be
+# added to one: the distance to the next state's entries, a meal if it eats, and the action.
+Table = Indices
 
 # A lead says where the program goes from some node, in three 16-bit fields: the terminal reached
 # with no food ahead, the one reached with food ahead, and the node at which the two part.
@@ -35,7 +34,7 @@ def _by_opcode(terminal: int, test: int, other: int) -> Indices:
 _FROM_SELF = _by_opcode(_NO_FOOD | _FOOD | _FORK, _FORK, 0)
 _FROM_NEXT = _by_opcode(0, _FOOD, _NO_FOOD | _FOOD | _FORK)
 _IS_TEST = _by_opcode(0, -1, 0)
-_ACTIONS = np.array([FORWARD, TURN_LEFT, TURN_RIGHT], np.int64)
+_ACTIONS = np.array([[eats, TURN_LEFT, TURN_RIGHT] for eats in (FORWARD, FORWARD + ONE_MEAL)])
 
 
 class Draft(NamedTuple):
@@ -102,19 +101,19 @@ def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) 
             if actor == size:  # the program ended first, and starts again
                 actor = first >> 16 * food & 0xFFFF
             if actor < size:
-                action = _ACTIONS[opcode(nodes, root + actor)]
+                action = _ACTIONS[food, opcode(nodes, root + actor)]
                 nodes[root + actor] |= REACHED
             else:
                 # A whole pass without an action stops the ant. In the table it goes to a state
                 # past the end, where it turns on the spot for ever and so eats nothing more.
                 actor, action = size, TURN_LEFT
             onward = draft.on_arrival[actor + 1]
-            known = draft.state_at[onward >> 32]
-            following = known + (known >> 63 & states + 1)
-            draft.state_at[onward >> 32] = following
-            draft.leads[states] = onward
-            states -= known >> 63
+            following = draft.state_at[onward >> 32]
+            if following < 0:
+                draft.state_at[onward >> 32] = following = states
+                draft.leads[states] = onward
+                states += 1
             draft.actors[2 * state + food] = actor
-            tables[at + 2 * state + food] = (following - state) * 8 | action
+            tables[at + 2 * state + food] = 2 * (following - state) << STATE_SHIFT | action
         state += 1
     return 2 * states

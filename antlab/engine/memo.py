@@ -27,7 +27,7 @@ def new_memo(records: int, words: int) -> Memo:
     kept = min(records, records * 64 // max(words, 1))
     return Memo(
         slots=np.zeros(4 * records, np.uint32),
-        tables=np.empty(_ENTRIES_A_RECORD * records, np.int32),
+        tables=np.empty(_ENTRIES_A_RECORD * records, np.int64),
         table_starts=np.zeros(kept + 1, np.int64),
         errors=np.empty((kept, words), np.uint64),
         counts=np.zeros(2, np.int64),
@@ -55,8 +55,8 @@ def find_or_add(memo: Memo, length: int) -> int:
     at = starts[new]
     digest = unsigned(length)
     for entry in range(at, at + length, 2):
-        pair = signed(tables[entry]) << 24 ^ tables[entry + 1]
-        digest = (digest ^ unsigned(pair)) * unsigned(0x9E3779B97F4A7C15)
+        pair = unsigned(tables[entry] ^ tables[entry + 1] << 8)
+        digest = (digest ^ pair ^ pair >> unsigned(40)) * unsigned(0x9E3779B97F4A7C15)
     last_slot = len(memo.slots) - 1
     slot = signed(digest >> unsigned(40)) & last_slot
     while memo.slots[slot]:

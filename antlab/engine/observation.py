@@ -11,7 +11,16 @@ from antlab.engine.jit import kernel
 from antlab.engine.machine import Bytes, Indices, Words, signed
 from antlab.engine.search import STEPS_A_CALL
 from antlab.engine.trees import BYPASSED, opcode, span
-from antlab.engine.world import FIRST_PELLET, PELLET_AHEAD, World, build_world
+from antlab.engine.world import (
+    FIRST_PELLET,
+    MEALS,
+    ONE_MEAL,
+    PELLET_AHEAD,
+    POSE_BITS,
+    STATE_SHIFT,
+    World,
+    build_world,
+)
 from antlab.program.opcodes import IF_FOOD_AHEAD
 from antlab.trail import Trail
 
@@ -64,29 +73,32 @@ def _observe(
     seen: Observations,
 ) -> None:
     pellets = world.first_cases[1]
-    for ant in range(first, last):
-        root, size = starts[ant], starts[ant + 1] - starts[ant]
+    for tree in range(first, last):
+        root, size = starts[tree], starts[tree + 1] - starts[tree]
         compile_tree(nodes, root, draft, tables, signed(0))
         for pellet in range(FIRST_PELLET, FIRST_PELLET + pellets):
             food[pellet] = 1
         for trip in range(2 * size + 2):
             trips[trip] = 0
 
-        pose, state, actor, steps, eaten = world.starts[0], 0, -1, 0, 0
-        while steps < world.budgets[0] and eaten < pellets:
-            pellet, entry = world.moves[pose + PELLET_AHEAD], state
-            pose, state, ahead = step(world.moves, tables, food, signed(0), pose, state)
+        ant, actor, steps = world.starts[0], -1, 0
+        while steps < world.budgets[0] and ant & MEALS < pellets * ONE_MEAL:
+            pellet, entry = world.moves[(ant & POSE_BITS) + PELLET_AHEAD], ant >> STATE_SHIFT
+            ant, ahead = step(world.moves, tables, food, signed(0), ant)
             trips[2 * actor + 2 + ahead] += 1
             actor = draft.actors[entry + ahead]
             if actor == size:
                 break
             if len(seen.log):
-                seen.log[steps, 0], seen.log[steps, 1], seen.log[steps, 2] = pose, actor, ahead
+                seen.log[steps, 0], seen.log[steps, 1], seen.log[steps, 2] = (
+                    ant & POSE_BITS,
+                    actor,
+                    ahead,
+                )
             steps += 1
-            eaten += ahead - food[pellet]
             if len(seen.meals) and ahead != food[pellet]:
-                seen.meals[ant, pellet - FIRST_PELLET] = steps
-        seen.steps[ant], seen.eaten[ant] = steps, eaten
+                seen.meals[tree, pellet - FIRST_PELLET] = steps
+        seen.steps[tree], seen.eaten[tree] = steps, (ant & MEALS) // ONE_MEAL
         if len(seen.visits):
             follow(nodes, root, trips, seen.visits)
 
@@ -110,7 +122,7 @@ def observe(
         visits=np.zeros(starts[-1] * visits, np.int64),
         log=np.zeros((trail.steps * log, 3), np.uint32),
     )
-    tables, trips = np.zeros(len(draft.actors), np.int32), np.zeros_like(draft.actors)
+    tables, trips = np.zeros((2, len(draft.actors)), np.int64)
     food = np.zeros(FIRST_PELLET + len(trail.food), np.uint8)
     portion = max(1, STEPS_A_CALL // (trail.steps + size))
     for first in range(0, ants, portion):

@@ -1,7 +1,7 @@
 """The settings of a run, and the rules that bind them to each other."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -187,6 +187,9 @@ class Settings:
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             object.__setattr__(self, name, setting.read(getattr(self, name)))
+        self._check()
+
+    def _check(self) -> None:
         if not self.trails:
             raise InputError("a run needs at least one trail.")
         cells = sum(trail.width * trail.height for trail in self.trails)
@@ -232,7 +235,14 @@ class Settings:
                 )
 
     def replace(self, **changes: Any) -> "Settings":
-        return replace(self, **changes)
+        """A copy with other values. Only they are read again, since sweeps do this for each run."""
+        copy = object.__new__(Settings)
+        vars(copy).update({name: getattr(self, name) for name in SETTINGS})
+        for key, value in changes.items():
+            setting = SETTINGS.get(key) or setting_named(key)
+            vars(copy)[setting.name] = setting.read(value)
+        copy._check()
+        return copy
 
     def applies(self, name: str) -> bool:
         """Whether this algorithm uses the setting."""
