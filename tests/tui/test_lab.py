@@ -1,6 +1,7 @@
 """The first screen: watching, tuning, ending, rewinding."""
 
 import asyncio
+import re
 import subprocess
 import sys
 import threading
@@ -211,7 +212,7 @@ async def test_a_rewound_run_left_alone_repeats_itself_with_its_changes():
         await enter(pilot, "3")
         assert (await press(pilot, ",")).generation == 2
         assert pilot.app.session.current.mutation == 0.05
-        assert "Rewound" in await on_show(pilot)
+        assert re.search("Rewound.*Pace ━+● +max", await on_show(pilot))
         assert facts(await press(pilot, "space")) == facts(whole)
         assert not pilot.app.session.run.old_histories("mean")
 

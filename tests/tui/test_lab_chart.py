@@ -23,6 +23,11 @@ def test_a_jump_is_joined_and_a_gap_is_left():
     assert text(plot, 7, 2)[0] == "  3┤⡸ ⠉"
 
 
+def test_curves_that_end_together_both_show_their_heads():
+    curves = [Curve(np.ones(2), "first", "A"), Curve(np.ones(2), "second", "B")]
+    assert text(Plot([], curves=curves), 7, 2)[0] == "  1┤⠉AB"
+
+
 def test_a_long_history_is_averaged_into_the_dots_that_it_has_reached():
     values = np.repeat([2.0, np.nan, 6.0], 250_000)
     assert np.array_equal(thinned(values, 10**6, 4), [2, np.nan, 6, np.nan], equal_nan=True)

@@ -104,7 +104,7 @@ class OddsMap(Drawing, can_focus=True):
         (across, down), mutations, cursor = self._cell_size, self._mutations, self.cursor
         heading = "".join(percent(mutation).center(across) for mutation in mutations)
         rows: list[Row] = [[(" " * _MARGIN + heading, "muted")]]
-        known = [odds for odds in self.cells.values() if odds.runs]
+        known = [odds for odds in self.cells.values() if odds.runs >= _FEW_RUNS]
         least = min((o.effort.high for o in known), default=0) if self.shows_effort else 0
         for crossover in _CROSSOVERS:
             lines: list[Row] = [[(" " * _MARGIN, "muted")] for _ in range(down)]
@@ -137,7 +137,7 @@ class OddsMap(Drawing, can_focus=True):
         return [value, interval] if len(interval) <= room else [value]
 
     def _ground(self, odds: Odds, least_effort: float) -> Style:
-        if not odds.runs:
+        if odds.runs < (_FEW_RUNS if self.shows_effort else 1):  # a few runs flatter the effort
             return Style()
         # By the cautious end of the interval, so that a cell lights up only as evidence comes in.
         worth = odds.rate.low**2

@@ -62,6 +62,7 @@ class Session:
             await asyncio.to_thread(_compile)
         self._engine_note = ""
         self._engine_ready.set()
+        self._changed()
 
     def start(self, settings: Settings, *, playing: bool | None = None) -> None:
         """Unless `playing` says otherwise, a lab that was paused stays so."""

@@ -68,7 +68,8 @@ def details(snapshot: "Snapshot", scores: Sequence["Score"], height: int) -> lis
         printable(f"{SETTINGS[name].key} {SETTINGS[name].show(value)} from generation {when:,}")
         for when, name, value in snapshot.changes[-max(1, height - len(rows)) :]
     ]
-    return rows + _section("Changes", changes or ["none yet"])
+    heading = "Changes" if len(changes) == len(snapshot.changes) else "Latest"
+    return rows + _section(heading, changes or ["none yet"])
 
 
 def _summary(settings: Settings) -> Iterator[str]:

@@ -119,7 +119,9 @@ def _cells(
     blank = np.full(columns, ord(" "))
     blank[marked] = ord("┊")
     codes = np.where(bits, _BRAILLE + bits, blank).astype(np.uint32)
-    for line, column, number, head in heads:
+    for line, column, number, head in reversed(heads):
+        while column and chr(codes[line, column]) in (other for *_, other in heads):
+            column -= 1
         codes[line, column], inks[line, column] = ord(head), number
     return codes.view(f"U{columns}").ravel().tolist(), inks.tolist()
 

@@ -60,15 +60,18 @@ class Drawing(Widget):
 
     def redraw(self) -> None:
         width, height = self.size
-        self._width = width
         if not width or not height:
             return
+        self._width = width
         before, self.rows = self.rows, self.draw(width, height)
         changed = [y for y in range(height) if before[y : y + 1] != self.rows[y : y + 1]]
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def on_resize(self) -> None:
+        self.redraw()
+
+    def on_show(self) -> None:
         self.redraw()
 
     def style_of(self, ink: Ink) -> Style:
