@@ -135,7 +135,7 @@ def connect(address: str, patience: float) -> Iterator[Cluster]:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'antlab[cluster]'.") from None
+        raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'.") from None
 
     # Each fault is told in one line, in place of Dask's tracebacks.
     for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
