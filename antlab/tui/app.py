@@ -5,15 +5,14 @@ import sys
 from collections.abc import Iterable
 from functools import partial
 
-from textual._context import active_message_pump
-from textual.await_complete import AwaitComplete
-from textual.command import CommandPalette
 from textual.screen import Screen
 
 from antlab.settings import Settings
+from antlab.tui.dialogs import Confirm
 from antlab.tui.lab.live import Playback
 from antlab.tui.lab.main_screen import LabScreen
 from antlab.tui.lab.opening import Source
+from antlab.tui.lab.palette import Palette
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.terminal import BaseApp
@@ -55,12 +54,9 @@ class LabApp(BaseApp):
         sys.setswitchinterval(self._usual_switch_interval)
         gc.unfreeze()
 
-    def pop_screen(self) -> AwaitComplete:
-        # Textual's palette closes itself again if a second key or click is already on its way.
-        caller = active_message_pump.get(None)
-        if isinstance(caller, CommandPalette) and caller is not self.screen:
-            return AwaitComplete.nothing()
-        return super().pop_screen()
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Palette | Confirm):
+            self.push_screen(Palette())
 
     def _paint_views(self) -> None:
         if self.session.run and not self._frozen:

@@ -8,6 +8,9 @@ import threading
 
 import numpy as np
 import pytest
+from rich.style import Style
+from textual import events
+from textual.command import CommandList
 
 import antlab
 from antlab import Change, Evolution, Settings
@@ -352,6 +355,24 @@ async def test_another_algorithm_runs_with_the_controls_that_do_not_apply_disabl
         await until_shown(pilot, "clusters")
         await pilot.press("escape", "o")
         await until_shown(pilot, "neither crossover nor mutation")
+
+
+@piloted
+async def test_the_palette_runs_commands_and_bears_late_clicks_and_a_second_closing():
+    async with opened() as pilot:
+        await pilot.press("ctrl+p")
+        await until_shown(pilot, "Key: ")
+        palette, stale = pilot.app.screen, Style(meta={"option": 999})
+        commands = palette.query_one(CommandList)
+        commands.post_message(events.Click(commands, 0, 0, 0, 0, 1, 0, 0, 0, style=stale))
+        await pilot.press(*"more mutation")
+        await until(
+            lambda: commands.highlighted == 0 and "More mutation" in str(commands.options[0].prompt)
+        )
+        await pilot.press("enter")
+        await until(lambda: pilot.app.session.current.mutation == 0.06)
+        palette.dismiss()
+        assert pilot.app.screen is pilot.app.lab
 
 
 @piloted

@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 from textual import events
 from textual.geometry import Size
 from textual.keys import key_to_character
@@ -74,8 +73,7 @@ async def shake(seed, events_a_screen):
         await settled(pilot)
 
 
-@pytest.mark.parametrize("seed", [1])
 @piloted
-async def test_random_input_never_crashes_the_lab(seed, tmp_path, monkeypatch):
+async def test_random_input_never_crashes_the_lab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # some keys save files
-    await shake(seed, 250)
+    await shake(seed=1, events_a_screen=250)

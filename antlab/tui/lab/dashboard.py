@@ -122,14 +122,14 @@ class Dashboard(RunView):
         self.walker.show(program, trail, role, hurry=is_new or ended or not playing)
         self.walker.walk(self.is_active and (playing or ended))
         if is_new:
+            self.scores, self._scored = [], None
             self.refresh_bindings()
         if run:
             if self._scored != (scored := (run.snapshot.program, settings)):
                 self._scored = scored
                 self._score(*scored)
-            self._details.show(
-                *wording.details(run.snapshot, self.scores, self._details.size.height)
-            )
+            room = self._details.size.height
+            self._details.show(*wording.details(run.snapshot, self.scores, room))
 
     @work(exclusive=True, group="scores")
     async def _score(self, program: Program, settings: Settings) -> None:

@@ -182,6 +182,8 @@ something and it forks; the old curves stay, dotted.
 
     def action_trails(self) -> None:
         trails = wording.all_trails(self._run.snapshot.settings)
+        if not self.scores:  # a new run's are an instant away
+            return
         lines = [wording.score_line(*t, s) for t, s in zip(trails, self.scores, strict=False)]
 
         def show(number: int | None) -> None:

@@ -39,7 +39,8 @@ Change a setting to start a new estimate; the last three stay beside it. Ranges,
 band, are 95% intervals. Effort is Koza's: the individuals needed for a 99% chance of a solution.
 
 The map tries the paper's rates with the other settings as they are. • marks the rates in use. \
-Dim figures rest on fewer than ten runs; so few flatter the effort. Choosing a cell applies its rates to the lab's run.
+Dim figures rest on fewer than ten runs; so few flatter the effort. \
+Choosing a cell applies its rates to the lab's run.
 """
     AUTO_FOCUS = "OddsMap"
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -34,7 +34,7 @@ class Session:
         self._app, self._changed = app, changed
         self._coming: Settings | None = None
         self._engine_note, self._task_note = "Loading the engine…", ""
-        self._engine_ready = asyncio.Event()
+        self._engine_ready, self._warm_algorithms = asyncio.Event(), {"gp"}
 
     @property
     def waiting_for(self) -> str:
@@ -72,10 +72,8 @@ class Session:
 
             return Evolution(settings, measures=self._recorded)
 
-        known = self.run and self.run.snapshot.settings.algorithm == settings.algorithm
-        note = "Starting…" + " The first time, this compiles." * (
-            not known and settings.algorithm != "gp"
-        )
+        is_warm = settings.algorithm in self._warm_algorithms
+        note = "Starting…" if is_warm else "Starting… The first time, this compiles."
         self.replace_run(settings, build, note, self._app.refuse, playing)
 
     def replace_run(
@@ -143,6 +141,7 @@ class Session:
                 self.playback.playing = playing
             self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self._app.refuse)
             self.run.record(self._recorded)
+            self._warm_algorithms.add(evolution.settings.algorithm)
             self._adopt((name, getattr(evolution.settings, name)) for name in SETTINGS)
             self._adopt(change[1:] for change in snapshot.changes)
             self.spawn(self.run.drive, "run")

@@ -62,8 +62,8 @@ class Drawing(Widget):
         width, height = self.size
         if not width or not height:
             return
-        self._width = width
-        before, self.rows = self.rows, self.draw(width, height)
+        before = self.rows if width == self._width else []
+        self.rows, self._width = self.draw(width, height), width
         changed = [y for y in range(height) if before[y : y + 1] != self.rows[y : y + 1]]
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
