@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from antlab.errors import printable
@@ -22,9 +23,9 @@ def note_resemblances(trails: Iterable[Trail]) -> None:
 
 def note_compilation() -> None:
     """Explain the wait, should the command have to compile."""
-    from antlab.engine.jit import before_next_compilation
+    from antlab.engine.jit import when_compiling
 
-    before_next_compilation[:] = [lambda: note("compiling the engine, which happens once.")]
+    when_compiling(cache(lambda: note("compiling the engine, which happens once.")))
 
 
 def print_json(fields: dict[str, Any]) -> None:

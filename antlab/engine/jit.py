@@ -72,8 +72,12 @@ def _cache_folder() -> Path:
 
 
 CACHE_FOLDER = _cache_folder()
-# Each is called once, when a kernel turns out not to be in the cache.
-before_next_compilation: list[Callable[[], None]] = []
+_listeners: list[Callable[[], object]] = []
+
+
+def when_compiling(listener: Callable[[], object]) -> None:
+    """Set what is called, from any thread, each time that a kernel is not in the cache."""
+    _listeners[:] = [listener]
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -86,8 +90,8 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             loaded = None
             with contextlib.suppress(OSError):
                 self.flush()
-        while loaded is None and before_next_compilation:
-            before_next_compilation.pop()()
+        for listener in _listeners if loaded is None else ():
+            listener()
         return loaded
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -119,8 +123,3 @@ def routine(function: Function, **options: bool) -> Function:
 def inline(function: Function) -> Function:
     """Compile a small or hot routine into each of its callers."""
     return routine(function, forceinline=True)
-
-
-def is_compiled(entry: Callable[..., Any]) -> bool:
-    """Whether calling the kernel will be quick, because it is in memory or on disk."""
-    return bool(cast(Any, entry).overloads) or any(CACHE_FOLDER.glob(f"*/*.{entry.__name__}-*.nbc"))

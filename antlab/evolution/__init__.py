@@ -2,7 +2,7 @@
 
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
-from antlab.evolution.run import Evolution, draw_seed, must_compile
+from antlab.evolution.run import Evolution, draw_seed
 from antlab.evolution.snapshot import Change, History, Result, Snapshot
 from antlab.evolution.walks import Score, Trace, score, score_all, trace
 
@@ -18,7 +18,6 @@ __all__ = [
     "Trace",
     "draw_seed",
     "measure_named",
-    "must_compile",
     "score",
     "score_all",
     "trace",

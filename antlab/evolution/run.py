@@ -13,8 +13,7 @@ import numpy as np
 
 from antlab import limits
 from antlab.engine.algorithms import SEARCHES
-from antlab.engine.generation import COST, FIGURES, FOUND_IN, REMAINING, evolve
-from antlab.engine.jit import is_compiled
+from antlab.engine.generation import COST, FIGURES, FOUND_IN, REMAINING
 from antlab.engine.trees import unpack
 from antlab.errors import InputError
 from antlab.evolution.measures import MEASURES, measure_named
@@ -29,11 +28,6 @@ _GENERATIONS_A_CALL = 4_096
 
 def draw_seed() -> int:
     return secrets.randbelow(10**9)
-
-
-def must_compile() -> bool:
-    """Whether the first run will have to wait for the engine to compile."""
-    return not is_compiled(evolve)
 
 
 @cache

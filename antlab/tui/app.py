@@ -8,11 +8,9 @@ from functools import partial
 from textual.screen import Screen
 
 from antlab.settings import Settings
-from antlab.tui.dialogs import Confirm
 from antlab.tui.lab.live import Playback
 from antlab.tui.lab.main_screen import LabScreen
 from antlab.tui.lab.opening import Source
-from antlab.tui.lab.palette import Palette
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.terminal import BaseApp
@@ -53,10 +51,6 @@ class LabApp(BaseApp):
     def on_unmount(self) -> None:
         sys.setswitchinterval(self._usual_switch_interval)
         gc.unfreeze()
-
-    def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Palette | Confirm):
-            self.push_screen(Palette())
 
     def _paint_views(self) -> None:
         if self.session.run and not self._frozen:

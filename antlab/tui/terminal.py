@@ -12,16 +12,15 @@ from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
 from textual.containers import VerticalScroll
 from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Static
-from textual.worker import Worker
 
 from antlab.errors import InputError, printable
 from antlab.tui.dialogs import Confirm, Dialog, plain
+from antlab.tui.palette import Palette
 
 _HELP_WIDTH = 90
 _PAGING = ("page_up", "page_down", "command_list('page_up')", "command_list('page_down')")
@@ -75,13 +74,6 @@ class Help(Dialog[None]):
                 yield Static(plain(self.about.strip()), id="about")
 
 
-class _Palette(CommandPalette):
-    def run_worker(self, *arguments: Any, **options: Any) -> Worker[Any]:
-        """A search that starts just as the palette closes fails, and must not end the app."""
-        options["exit_on_error"] = False
-        return super().run_worker(*arguments, **options)
-
-
 class _ConfirmQuit(Confirm):
     pass
 
@@ -119,8 +111,8 @@ class BaseApp(App[None]):
 
     def action_command_palette(self) -> None:
         """Textual's own gives each palette the same id, and crashes if the last is still there."""
-        if not isinstance(self.screen, CommandPalette | Confirm):
-            self.push_screen(_Palette())
+        if not isinstance(self.screen, Palette | Confirm):
+            self.push_screen(Palette())
 
     def notify(self, message: str, *, title: str = "", **options: Any) -> None:
         options["markup"] = False

@@ -47,8 +47,7 @@ def test_the_lab_loads_without_numba():
 @piloted
 async def test_while_the_engine_compiles_the_lab_says_so_takes_settings_and_quits(monkeypatch):
     compiled = threading.Event()
-    monkeypatch.setattr(session_module, "_must_compile", lambda: True)
-    monkeypatch.setattr(session_module, "_compile", compiled.wait)
+    monkeypatch.setattr(session_module, "_load", lambda say_so: (say_so(), compiled.wait()))
     app = LabApp()
     try:
         async with app.run_test() as pilot:

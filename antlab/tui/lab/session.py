@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine, Iterable
+from contextlib import suppress
 from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -34,7 +35,7 @@ class Session:
         self._app, self._changed = app, changed
         self._coming: Settings | None = None
         self._engine_note, self._task_note = "Loading the engine…", ""
-        self._engine_ready, self._warm_algorithms = asyncio.Event(), {"gp"}
+        self._engine_ready = asyncio.Event()
 
     @property
     def waiting_for(self) -> str:
@@ -56,13 +57,21 @@ class Session:
         return self._app.run_worker(task, group=group, exclusive=True)
 
     async def load_engine(self) -> None:
-        if await asyncio.to_thread(_must_compile):
-            self._engine_note = "Compiling the engine. This happens only once…"
-            self._changed()
-            await asyncio.to_thread(_compile)
+        loop = asyncio.get_running_loop()
+
+        def compiling() -> None:
+            with suppress(RuntimeError):  # the lab has quit
+                loop.call_soon_threadsafe(self._note_compiling)
+
+        await asyncio.to_thread(_load, compiling)
         self._engine_note = ""
         self._engine_ready.set()
         self._changed()
+
+    def _note_compiling(self) -> None:
+        if self.waiting_for:
+            self._engine_note = "Compiling the engine. This happens only once…"
+            self._changed()
 
     def start(self, settings: Settings, *, playing: bool | None = None) -> None:
         """Unless `playing` says otherwise, a lab that was paused stays so."""
@@ -72,9 +81,7 @@ class Session:
 
             return Evolution(settings, measures=self._recorded)
 
-        is_warm = settings.algorithm in self._warm_algorithms
-        note = "Starting…" if is_warm else "Starting… The first time, this compiles."
-        self.replace_run(settings, build, note, self._app.refuse, playing)
+        self.replace_run(settings, build, "Starting…", self._app.refuse, playing)
 
     def replace_run(
         self,
@@ -132,16 +139,15 @@ class Session:
             ahead = 0 if evolution.generation else 1
             snapshot = await asyncio.to_thread(evolution.advance, ahead, stop=stop)
         except (InputError, MemoryError) as error:
-            self._coming, self._task_note = None, ""
+            self._coming, self._engine_note, self._task_note = None, "", ""
             too_large = InputError("out of memory. Try a smaller population or max-size.")
             failed(error if isinstance(error, InputError) else too_large)
         else:
-            self._coming, self._task_note = None, ""
+            self._coming, self._engine_note, self._task_note = None, "", ""
             if playing is not None:
                 self.playback.playing = playing
             self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self._app.refuse)
             self.run.record(self._recorded)
-            self._warm_algorithms.add(evolution.settings.algorithm)
             self._adopt((name, getattr(evolution.settings, name)) for name in SETTINGS)
             self._adopt(change[1:] for change in snapshot.changes)
             self.spawn(self.run.drive, "run")
@@ -150,13 +156,9 @@ class Session:
         self._changed()
 
 
-def _must_compile() -> bool:
-    from antlab.evolution import must_compile
+def _load(compiling: Callable[[], object]) -> None:
+    from antlab.engine.jit import when_compiling
+    from antlab.evolution import trace
 
-    return must_compile()
-
-
-def _compile() -> None:
-    from antlab.evolution import Evolution, trace
-
-    trace(Evolution(Settings(population=2, seed=0)).advance().program)
+    when_compiling(compiling)
+    trace("move")  # the grid traces on the screen's own thread, which must never compile

@@ -5,9 +5,8 @@ from typing import Any
 from textual import events
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
-from textual.command import CommandList
-
-from antlab.tui.terminal import _Palette
+from textual.command import CommandList, CommandPalette
+from textual.worker import Worker
 
 
 class _Commands(CommandList):
@@ -16,7 +15,12 @@ class _Commands(CommandList):
             event.prevent_default().stop()
 
 
-class Palette(_Palette):
+class Palette(CommandPalette):
+    def run_worker(self, *arguments: Any, **options: Any) -> Worker[Any]:
+        """A search that starts just as the palette closes fails, and must not end the app."""
+        options["exit_on_error"] = False
+        return super().run_worker(*arguments, **options)
+
     def compose(self) -> ComposeResult:
         for widget in super().compose():
             yield _Commands() if isinstance(widget, CommandList) else widget
