@@ -122,6 +122,14 @@ def test_wild_files_survive_being_saved_again(shared, tmp_path, resave):
         "\n\n" + joined("") + "\n\n",
         "# a comment\n; another\n// and a third\n" + joined(""),
         "# Start is at the top left\nHeading for the corner\n" + joined(""),
+        "#\n# Mine\n#\n" + joined(""),
+        "####\n# Mine\n####\n" + joined(""),
+        "# ------\n# Mine\n# ------\n" + joined(""),
+        "Mine\n----\n" + joined(""),
+        "Mine\n====\n" + joined(","),
+        "Mine\n----\n ##\n  #\n# #.\n.\n",
+        "# Mine\n#\n4 4\n ##\n  #\n# #\n",
+        "# Created 2020-01-01 10:00:00\n" + joined(""),
         "STEPS = 600\nHeading: East\n" + joined(""),
         "4 4\n ##\n  #\n# #\n",
         "4x4\n\n" + joined(""),
@@ -158,6 +166,12 @@ def test_one_trail_saved_in_many_ways(tmp_path, text, encoding):
         ("steps: 0\nS#", "at least 1 step"),
         ("heading: nrth\nS#", "Did you mean north?"),
         ("\n ##\n  #", "line 1: this blank line may or may not be an empty row"),
+        ("Mine,,\n,,\n,x,x\n,,x", "line 2: this blank line may or may not be an empty row"),
+        ("# Mine\n#\n ##\n  #", "line 2: this # may be a comment or a row"),
+        ("4 4\n# Mine\n#\n.##\n..#", "line 3: this # may be a comment or a row"),
+        ("moves = 400\nS#", "unknown property 'moves'. Did you mean steps?"),
+        ("Max steps: 400\nS#", "Did you mean steps?"),
+        ("direction: south\nS#", "Did you mean heading?"),
         ("#,##,.\n.,.,.", "line 1: '##' is more than one cell"),
         ("1,0\n2,0\n3,0\n3,1", "list of coordinates"),
         ("9999999 9999999\n#", "the limit is 2,000"),
@@ -167,6 +181,19 @@ def test_one_trail_saved_in_many_ways(tmp_path, text, encoding):
 def test_a_doubtful_file_is_refused_with_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         parse_trail(text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "food"),
+    [("###\n..#", ((0, 0), (1, 0), (2, 0), (2, 1))), ("---\n-#-", ((1, 1),))],
+)
+def test_a_row_of_one_symbol_under_a_comment_is_still_a_row(rows, food):
+    assert parse_trail(f"# Mine\n{rows}") == Trail(3, 2, food)
+
+
+def test_a_classic_trail_under_a_stray_row_gets_a_note():
+    rows = format_trail(load_trail("santa-fe")).replace("S#", "." * 32 + "\n.#")
+    assert resemblance(parse_trail(rows)) == "trail is santa-fe with every pellet moved by (0, 1)."
 
 
 @given(trails())

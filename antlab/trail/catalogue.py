@@ -9,7 +9,7 @@ from typing import Any
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.files import named_file, read_text
 from antlab.trail.generator import generate_trail
-from antlab.trail.grid import Trail
+from antlab.trail.grid import Cell, Trail
 from antlab.trail.notation import parse_trail
 
 BUILT_IN = ("santa-fe", "los-altos", "john-muir")
@@ -61,6 +61,8 @@ def resemblance(trail: Trail) -> str | None:
         ours, theirs = set(trail.food), set(classic.food)
         moved = max(len(ours - theirs), len(theirs - ours))
         if moved > len(theirs) / 2:
+            if shift := _shift(classic, trail):
+                return f"{trail.name} is {name} with every pellet moved by {shift}."
             continue
         differences = [f"{moved} pellet{'s' * (moved > 1)}"] if moved else []
         if (trail.width, trail.height) != (classic.width, classic.height):
@@ -70,3 +72,10 @@ def resemblance(trail: Trail) -> str | None:
         if differences:
             return f"{trail.name} differs from {name} in {' and '.join(differences)}."
     return None
+
+
+def _shift(classic: Trail, trail: Trail) -> Cell | None:
+    """How far all the pellets have moved, as they do under a stray row or beside a margin."""
+    pairs = zip(classic.food, trail.food, strict=False)
+    shifts = {(x - old_x, y - old_y) for (old_x, old_y), (x, y) in pairs}
+    return shifts.pop() if len(shifts) == 1 and len(trail.food) == len(classic.food) else None
