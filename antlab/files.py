@@ -1,11 +1,14 @@
 """Reading users' text files, and writing files without harming what is there."""
 
+import errno
 import itertools
 import json
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from antlab import limits
@@ -24,6 +27,14 @@ def read_text(path: Path) -> str:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}.") from None
+    return _decoded(data)
+
+
+def read_standard_input() -> str:
+    return _decoded(sys.stdin.buffer.read(limits.FILE_BYTES + 1))
+
+
+def _decoded(data: bytes) -> str:
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes.")
     text = data.decode(json.detect_encoding(data), errors="replace")
@@ -46,16 +57,28 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: Path, in_use: Iterable[Path] = ()) -> None:
     """Fail now, rather than after the work whose result goes to `path`."""
+    if os.path.realpath(path) in map(os.path.realpath, in_use):
+        raise InputError(f"{path}: this command already uses that file. Give another name.")
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
         raise InputError(f"{path}: cannot be written: it is a folder.")
-    with _writing(path), _draft(path):
-        pass
+    with _writing(path):
+        if not _is_stream(path):
+            with _draft(path):
+                pass
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or device is written to, and must not be replaced."""
+    return path.exists() and not path.is_file()
 
 
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
+    # Renaming asks only the folder's leave, so it would replace a file that its owner has locked.
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
     draft = path.resolve().parent / f".antlab-{secrets.token_hex(6)}"
     draft.touch(exist_ok=False)
     try:
@@ -68,14 +91,16 @@ def write_file(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step: it holds the old content or the new, never a part."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     with _writing(path):
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # a pipe or device must not be replaced
+        if _is_stream(path):
+            path.write_bytes(data)
             return
         with _draft(path) as draft:
             with draft.open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(OSError):  # a new file, or a disk without modes
+                shutil.copymode(path, draft)
             draft.replace(path.resolve())
 
 

@@ -166,7 +166,7 @@ class Programs(NamedTuple):
 def load_programs(source: str | os.PathLike[str]) -> Programs:
     """From program text, a saved individual, a file of programs or an ECJ log."""
     path = named_file(source)
-    if isinstance(source, str) and not os.path.lexists(path):
+    if isinstance(source, str) and not (source and os.path.lexists(path)):
         if re.search(r"^[^(]*[./\\]|\.\w+$", source):
             raise InputError(f"{source}: there is no such file.")
         return Programs(parse_all(source))

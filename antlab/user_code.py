@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -69,6 +70,9 @@ class UserCode:
 
 @cache
 def _run_file(path: Path, _modified: int) -> dict[str, Any]:
+    # It may import the files beside it. Last in the path, they hide no installed library.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
     return runpy.run_path(str(path), run_name=path.stem)
 
 

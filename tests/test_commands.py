@@ -1,10 +1,11 @@
+import os
 import subprocess
 import sys
 
 import pytest
 
 import antlab
-from tests.conftest import KOZA, json_lines, refusal
+from tests.conftest import KOZA, ROOT, json_lines, refusal
 
 
 def test_run_prints_the_promised_fields(cli):
@@ -68,6 +69,41 @@ def test_a_near_copy_of_a_classic_trail_gets_a_note(cli, tmp_path):
     assert json_lines(process)[0]["eaten"] == 2
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "arguments"),
+    [
+        ("mine.toml", "generations = 2", ["mine.toml"]),
+        ("mine.txt", "S##", ["--test-trail", "./mine.txt"]),
+        ("mine.py", "def pick(): pass", ["--selection", "mine.py:pick"]),
+    ],
+)
+def test_save_never_replaces_what_the_command_reads(cli, tmp_path, file, text, arguments):
+    (tmp_path / file).write_text(text)
+    assert "already uses that file" in refusal(cli("run", *arguments, "--save", tmp_path / file))
+    assert (tmp_path / file).read_text() == text
+
+
+def test_an_option_without_effect_gets_a_note(cli):
+    options = "--selection", "lexicase", "--tournament-size", 7, "--generations", 1, "--seed", 1
+    notes = [line for line in cli("run", *options).stderr.splitlines() if "effect" in line]
+    assert notes == ["antlab: --tournament-size has no effect with lexicase."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_standard_input_is_read_like_a_file(cli, encoding):
+    process = cli("eval", "-", "--json", input="move\r\n".encode(encoding), text=False)
+    assert json_lines(process)[0]["eaten"] == 3
+
+
+def test_notes_stay_out_of_the_results_when_standard_error_is_closed(cli):
+    process = cli("run", "--generations", 1, "--json", preexec_fn=lambda: os.close(2))
+    assert len(json_lines(process)) == 1
+
+
+def test_help_is_also_a_command(cli):
+    assert cli("help", "census").stdout == cli("census", "--help").stdout != ""
+
+
 def test_list_names_scenarios_trails_and_schemes(cli):
     words = cli("list").stdout.split()
     assert {"koza", "paper", "santa-fe", "los-altos", "john-muir", "lexicase", "ifs"} <= set(words)
@@ -91,6 +127,8 @@ def test_list_names_scenarios_trails_and_schemes(cli):
         (["eval", "(progn2 move)"], "takes 2 arguments"),
         (["eval", "move", "--steps", "-1"], "out of range"),
         (["eval"], "PROGRAM"),
+        (["eval", ""], "there is no program"),
+        (["run", str(ROOT / "tests/fixtures/ant-v1.json")], "reopens a saved ant's run"),
         (["rnu"], "Did you mean run?"),
     ],
 )

@@ -97,3 +97,17 @@ def test_any_bytes_into_any_reader_give_a_result_or_a_clear_error(tmp_path_facto
         for read in (antlab.load, antlab.load_trail, antlab.load_scenario, load_programs):
             with contextlib.suppress(InputError):
                 assert read(path)
+
+
+def test_saving_again_keeps_the_files_mode_and_spares_a_read_only_one(tmp_path, monkeypatch):
+    path, result = tmp_path / "ant.json", antlab.run(seed=1, generations=1)
+    path.touch(0o600)
+    antlab.save(result, path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+    path.write_text("precious")
+    path.chmod(0o400)
+    monkeypatch.setattr("os.access", lambda *_: False)  # root may write to anything
+    with pytest.raises(antlab.InputError, match="read-only"):
+        antlab.save(result, path)
+    assert path.read_text() == "precious"

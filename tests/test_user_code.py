@@ -126,3 +126,12 @@ def test_code_that_a_saved_ant_names_runs_only_when_trusted(cli, mine):
         with pytest.raises(UntrustedCodeError):
             saved.reopen(trusted)
     assert saved.reopen([UserCode.named(f"{mine}:fittest")]).generation == 5
+
+
+def test_a_users_file_may_import_the_files_beside_it(cli, tmp_path):
+    folder = tmp_path / "code"
+    folder.mkdir()
+    (folder / "shared_part.py").write_text("def first(errors, count, rng): return [0] * count")
+    (folder / "scheme.py").write_text("from shared_part import first")
+    process = cli("run", "--selection", "code/scheme.py:first", "--generations", 2)
+    assert process.returncode == 0, process.stderr

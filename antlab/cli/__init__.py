@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -27,6 +28,8 @@ class _Commands(click.Group):
     """Without a command's name in front, the arguments are the lab's."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"]:
+            args = [*args[1:2], "--help"]
         if not args or args[0].lower() not in (*self.commands, "-h", "--help", "--version"):
             self._refuse_misspelt_command(args[0] if args else "")
             args = ["lab", *args]
@@ -72,6 +75,9 @@ def antlab() -> None:
 
 
 def main() -> NoReturn:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller, as with 2>&-
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that it cannot encode
     try:

@@ -1,6 +1,5 @@
 """antlab eval"""
 
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ import click
 from antlab.cli.options import Command, json_option
 from antlab.cli.output import note_resemblances, print_json
 from antlab.errors import printable
+from antlab.files import read_standard_input
 from antlab.settings import SETTINGS
 from antlab.trail import Trail, load_trail
 
@@ -36,7 +36,7 @@ def programs_and_trails(
     from antlab.saved import Programs, load_programs
 
     budget = SETTINGS["steps"].read(steps)
-    found = Programs(parse_all(sys.stdin.read())) if source == "-" else load_programs(source)
+    found = Programs(parse_all(read_standard_input())) if source == "-" else load_programs(source)
     if trail is None and found.saved:
         trails = found.saved.trails
     else:

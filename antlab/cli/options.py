@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import click
 
 from antlab import limits
-from antlab.cli.output import note_resemblances
-from antlab.scenario import Scenario, load_scenario
+from antlab.cli.output import note, note_resemblances
+from antlab.scenario import Scenario, load_scenario, plays_part
 from antlab.settings import SETTINGS, Settings
 from antlab.settings.kinds import Switch, Trails
 from antlab.user_code import UserCode
@@ -55,6 +55,11 @@ def chosen_scenario(name: str | None) -> Scenario:
 
 
 def chosen_settings(scenario: Scenario, options: dict[str, Any]) -> Settings:
-    settings = scenario.settings(**given_settings(options))
+    given = given_settings(options)
+    settings = scenario.settings(**given)
+    for name in given:
+        if not plays_part(name, settings.algorithm, settings.selection):
+            reason = settings.selection if settings.applies(name) else settings.algorithm
+            note(f"--{SETTINGS[name].key} has no effect with {reason}.")
     note_resemblances([*settings.trails, *settings.test_trails])
     return settings

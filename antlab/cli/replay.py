@@ -6,7 +6,6 @@ import click
 
 from antlab.cli.evaluate import program_arguments, programs_and_trails
 from antlab.cli.output import note, note_compilation
-from antlab.errors import InputError
 from antlab.files import check_writable, named_file, write_file
 from antlab.program import Program
 from antlab.trail import Trail
@@ -39,12 +38,10 @@ def replay_command(
 
 
 def _check_outputs(paths: list[Path], inputs: list[str | None]) -> None:
-    taken = [named_file(name).absolute() for name in inputs if name]
+    taken = [named_file(name) for name in inputs if name]
     for path in paths:
-        check_writable(path)
-        if path.absolute() in taken:
-            raise InputError(f"{path}: this command already uses that file. Give another name.")
-        taken.append(path.absolute())
+        check_writable(path, taken)
+        taken.append(path)
 
 
 def _export(

@@ -13,14 +13,15 @@ from antlab.cli.options import (
     chosen_scenario,
     chosen_settings,
     json_option,
+    named_code,
     setting_options,
     workers_option,
 )
 from antlab.cli.output import note, note_compilation, print_json, progress
 from antlab.errors import printable
 from antlab.experiments.effort import describe_effort, describe_rate, effort, success_rate
-from antlab.files import check_writable
-from antlab.settings import Settings
+from antlab.files import check_writable, named_file
+from antlab.settings import SETTINGS, Settings
 
 if TYPE_CHECKING:
     from antlab.evolution import Result
@@ -55,7 +56,9 @@ def run_command(
     scenario = chosen_scenario(scenario_name)
     settings, runs = chosen_settings(scenario, options), runs or scenario.runs or 1
     if save_path:
-        check_writable(save_path)
+        code = named_code({name: getattr(settings, name) for name in SETTINGS})
+        inputs = filter(None, [scenario_name, *options["trail"], *options["test_trail"]])
+        check_writable(save_path, [*map(named_file, inputs), *(each.path for each in code)])
 
     from antlab.evolution import Evolution, draw_seed, measure_named
     from antlab.evolution.population import CLUSTER_SAMPLE
@@ -120,13 +123,17 @@ class _Tally:
 
     def summary(self, settings: Settings) -> Iterable[str]:
         solved = len(self.costs)
-        unit = "evaluations" if settings.applies("evaluations") else "individuals"
+        unit = _unit(settings)
         rate = describe_rate(success_rate(solved, self.runs))
         yield f"Solved {solved:,} of {self.runs:,}: {rate}. Intervals are 95%."
         yield f"Effort in {unit}: {describe_effort(effort(self.costs, self.runs, settings.budget))}"
         if solved:
             yield f"Mean {unit} per solution: {self.individuals / solved:,.0f}"
         yield f"Mean food remaining: {self.remaining / self.runs:.2f}"
+
+
+def _unit(settings: Settings) -> str:
+    return "evaluations" if settings.applies("evaluations") else "individuals"
 
 
 def _fields(result: "Result", history: bool) -> dict[str, Any]:
@@ -163,9 +170,10 @@ def _lines(result: "Result", history: bool, alone: bool) -> Iterable[str]:
             cells = [f"{v[index]:>{max(7, len(n))}.4g}" for n, v in result.history.items()]
             yield "  ".join([f"{index + 1:>10}", *cells])
     if result.solved:
-        outcome = f"solved in generation {result.found_in:,}, after {result.cost:,} individuals"
+        cost = f"{result.cost:,} {_unit(result.settings)}"
+        outcome = f"solved in generation {result.found_in:,}, after {cost}"
     else:
-        outcome = f"{result.remaining:,} left after {result.generation:,} generations"
+        outcome = f"{result.remaining:,} left after generation {result.generation:,}"
     yield f"seed {result.seed}: {outcome}"
     for trail, score in zip(result.settings.test_trails, result.test_scores(), strict=True):
         yield f"  on {printable(trail.name)}, not trained on: {score.remaining:,} left"
