@@ -13,6 +13,7 @@ import platformdirs
 from numba import types
 from numba.core import ir
 from numba.core.caching import FunctionCache
+from numba.core.codegen import get_host_cpu_features
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
@@ -62,10 +63,11 @@ _OPTIONS = {
 def _cache_folder() -> Path:
     """Numba looks only at a kernel's own file, so the folder is named after all the sources."""
     package = Path(__file__).parent.parent
-    digest = hashlib.sha256(
-        f"{numba.__version__} {sys.version} {numba.config.BOUNDSCHECK}".encode()
-    )
-    for source in [*sorted(package.glob("engine/*.py")), package / "program" / "opcodes.py"]:
+    # The processor too: a cluster's machines may share a home, and race to fill one folder.
+    target = numba.__version__, sys.version, numba.config.BOUNDSCHECK, get_host_cpu_features()
+    digest = hashlib.sha256(repr(target).encode())
+    constants = package / "program" / "opcodes.py", package / "limits.py"
+    for source in [*sorted(package.glob("engine/*.py")), *constants]:
         digest.update(source.read_bytes())
     root = os.environ.get("ANTLAB_CACHE") or platformdirs.user_cache_dir("antlab")
     return Path(root).absolute() / digest.hexdigest()[:16]

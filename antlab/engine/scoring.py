@@ -46,6 +46,7 @@ def new_scorer(world: World, population: int, size_limit: int, shortcuts: bool =
 
 @inline
 def _walk_waiting(scorer: Scorer, count: int) -> None:
+    """Each record starts with an error on every case, and its ant clears those that it eats."""
     world, memo = scorer.world, scorer.memo
     for lane in range(count):
         for word in range(memo.errors.shape[1]):
