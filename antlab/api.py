@@ -52,5 +52,4 @@ __all__ = [
 
 def run(settings: Settings | None = None, *, measures: Iterable[str] = (), **values: Any) -> Result:
     """One whole run: `antlab.run(series="normal", seed=1)`."""
-    chosen = settings.replace(**values) if settings else Settings(**values)
-    return Evolution(chosen, measures=measures).run()
+    return Evolution((settings or Settings()).replace(**values), measures=measures).run()

@@ -103,7 +103,7 @@ class SavedAnt:
 
 def save(result: Result, path: str | os.PathLike[str], *, overwrite: bool = True) -> Path:
     """Save the best ant and return the path. Without `overwrite`, a taken name gets a number."""
-    path = Path(path)
+    path = named_file(path)
     changes = [
         _Change(generation, SETTINGS[name].key, SETTINGS[name].write(value, path.parent))
         for generation, name, value in result.changes

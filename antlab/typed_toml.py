@@ -24,11 +24,16 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def _table(text: str) -> dict[str, Any] | str:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=_number)
     except tomllib.TOMLDecodeError as error:
         return str(error)
     except (ValueError, RecursionError):
         return "a value is too large"
+
+
+def _number(text: str) -> float | str:
+    """`10.000` is ten thousand in much of the world, so it must not pass for a count of 10."""
+    return text if re.fullmatch(r"\d{1,3}\.000", text) else float(text)
 
 
 def _mended_entry(entry: re.Match[str]) -> str:

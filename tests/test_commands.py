@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -62,10 +63,16 @@ def test_eval_scores_each_program_of_a_file_in_order(cli, tmp_path):
     ]
 
 
+def test_eval_totals_over_several_trails(cli, tmp_path):
+    (tmp_path / "t.txt").write_text("S##\n..#")
+    [line] = json_lines(cli("eval", "move", "--trail", "t.txt", "--trail", "santa-fe", "--json"))
+    assert (line["eaten"], line["remaining"]) == (2 + 3, 1 + 86)
+
+
 def test_a_near_copy_of_a_classic_trail_gets_a_note(cli, tmp_path):
-    (tmp_path / "mine.txt").write_text(cli("trail", "santa-fe").stdout.replace("S###", "S##."))
-    process = cli("eval", "move", "--trail", "mine.txt", "--json")
-    assert "mine.txt differs from santa-fe in 1 pellet." in process.stderr
+    (tmp_path / "santa-fe").write_text(cli("trail", "santa-fe").stdout.replace("S###", "S##."))
+    process = cli("eval", "move", "--trail", "./santa-fe", "--json")
+    assert "santa-fe differs from santa-fe in 1 pellet." in process.stderr
     assert json_lines(process)[0]["eaten"] == 2
 
 
@@ -81,6 +88,14 @@ def test_save_never_replaces_what_the_command_reads(cli, tmp_path, file, text, a
     (tmp_path / file).write_text(text)
     assert "already uses that file" in refusal(cli("run", *arguments, "--save", tmp_path / file))
     assert (tmp_path / file).read_text() == text
+
+
+def test_a_tilde_in_an_output_is_the_home_folder(cli, tmp_path):
+    (tmp_path / "home").mkdir()
+    cache = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))  # so as not to compile
+    home = os.environ | {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": cache}
+    cli("run", "--generations", 1, "--save=~/ant.json", env=home)
+    assert antlab.load(tmp_path / "home/ant.json").generation == 1
 
 
 def test_an_option_without_effect_gets_a_note(cli):

@@ -107,3 +107,8 @@ def test_an_ecj_log_with_spaces_at_the_ends_of_lines_reads():
 def test_an_ecj_log_gives_its_best_of_run(shared):
     [program], _ = load_programs(shared / "peers/ecj-out.stat")
     assert (program.size, antlab.score(program, steps=399).eaten) == (82, 63)
+
+
+def test_a_node_may_be_counted_from_the_end():
+    program = parse("(progn2 move (progn2 left right))")
+    assert (program.children(-3), program.children(-1)) == ([3, 4], [])

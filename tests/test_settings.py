@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antlab import InputError, Settings, Trail, load_scenario, load_trail
+from antlab import InputError, Settings, Trail, load_scenario, load_trail, run
 from antlab.scenario import built_in_scenarios, format_scenario, parse_scenario
 
 
@@ -136,3 +136,15 @@ def test_any_text_gives_settings_or_a_clear_error(lines, tail):
     for text in ("\n".join(lines), *lines, tail):
         with contextlib.suppress(InputError):
             assert parse_scenario(text).settings().population > 0
+
+
+def test_a_count_with_a_point_between_thousands_is_not_read_as_a_small_one():
+    with pytest.raises(InputError, match="is not a whole number"):
+        parse_scenario("population = 10.000")
+    settings = parse_scenario("population = 10.0\ncrossover = 1.000").settings()
+    assert (settings.population, settings.crossover) == (10, 1)
+
+
+def test_a_misspelt_keyword_of_run_gets_the_nearest_setting():
+    with pytest.raises(InputError, match="Did you mean mutation"):
+        run(mutaton="5%")

@@ -1,6 +1,7 @@
 import contextlib
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -217,6 +218,12 @@ def test_a_generated_trail_can_be_followed_within_its_budget(seed, length, turns
     moves = [step for step, action in enumerate(ant.actions, 1) if action == "move"]
     cells = "".join("#" if step in ant.meals.values() else "." for step in moves)
     assert "." * (gaps + 1) not in cells
+
+
+def test_a_trails_seed_may_come_from_numpy_but_not_be_negative():
+    assert generate_trail(np.int64(7)) == generate_trail(7)
+    with pytest.raises(InputError, match="seed ≥ 0"):
+        generate_trail(-7)  # Python's generator would give the trail of seed 7
 
 
 def test_a_recipe_names_a_generated_trail():

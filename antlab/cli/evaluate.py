@@ -10,7 +10,7 @@ from antlab.cli.output import note_resemblances, print_json
 from antlab.errors import printable
 from antlab.files import read_standard_input
 from antlab.settings import SETTINGS
-from antlab.trail import Trail, load_trail
+from antlab.trail import Trail
 
 if TYPE_CHECKING:
     from antlab.saved import Programs
@@ -21,7 +21,12 @@ steps_option = click.option("--steps", metavar="N", help=SETTINGS["steps"].help)
 def program_arguments(command: Command) -> Command:
     decorators: list[Callable[[Command], Command]] = [
         steps_option,
-        click.option("--trail", metavar="TRAIL", help="Unset: a saved ant's own, or santa-fe."),
+        click.option(
+            "--trail",
+            multiple=True,
+            metavar="TRAIL",
+            help="Repeat for several. Unset: a saved ant's own, or santa-fe.",
+        ),
         click.argument("source", metavar="PROGRAM"),
     ]
     for decorator in decorators:
@@ -30,17 +35,17 @@ def program_arguments(command: Command) -> Command:
 
 
 def programs_and_trails(
-    source: str, trail: str | None, steps: str | None
+    source: str, trail: tuple[str, ...], steps: str | None
 ) -> tuple["Programs", list[Trail]]:
     from antlab.program import parse_all
     from antlab.saved import Programs, load_programs
 
     budget = SETTINGS["steps"].read(steps)
     found = Programs(parse_all(read_standard_input())) if source == "-" else load_programs(source)
-    if trail is None and found.saved:
+    if not trail and found.saved:
         trails = found.saved.trails
     else:
-        trails = (load_trail("santa-fe" if trail is None else trail),)
+        trails = SETTINGS["trail"].read(trail or SETTINGS["trail"].default)
     note_resemblances(trails)
     return found, [each.with_steps(budget) for each in trails]
 
@@ -48,7 +53,7 @@ def programs_and_trails(
 @click.command("eval")
 @program_arguments
 @json_option
-def eval_command(source: str, trail: str | None, steps: str | None, as_json: bool) -> None:
+def eval_command(source: str, trail: tuple[str, ...], steps: str | None, as_json: bool) -> None:
     """Score programs on a trail.
 
     PROGRAM is program text, a saved individual, a file of programs, an ECJ .stat file, or - for

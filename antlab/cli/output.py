@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from antlab.errors import printable
-from antlab.trail import BUILT_IN, Trail, resemblance
+from antlab.trail import Trail, resemblance
 
 
 def note(message: str) -> None:
@@ -16,9 +16,8 @@ def note(message: str) -> None:
 
 
 def note_resemblances(trails: Iterable[Trail]) -> None:
-    for trail in trails:
-        if trail.name not in BUILT_IN and (message := resemblance(trail)):
-            note(message)
+    for message in filter(None, map(resemblance, trails)):
+        note(message)
 
 
 def note_compilation() -> None:

@@ -16,14 +16,14 @@ from antlab.trail import Trail
 @click.option("--gif", metavar="FILE", help="Write an animation of the walk, and show nothing.")
 @click.option("--svg", metavar="FILE", help="Write a drawing of the tree, and show nothing.")
 def replay_command(
-    source: str, trail: str | None, steps: str | None, gif: str | None, svg: str | None
+    source: str, trail: tuple[str, ...], steps: str | None, gif: str | None, svg: str | None
 ) -> None:
     """Watch an ant walk, step through it and edit it.
 
     PROGRAM is program text, a saved individual, a file of programs or an ECJ .stat file.
     """
     paths = [None if name is None else named_file(name) for name in (gif, svg)]
-    _check_outputs([path for path in paths if path], [source, trail])
+    _check_outputs([path for path in paths if path], [source, *trail])
     (programs, _), trails = programs_and_trails(source, trail, steps)
     if any(paths):
         _export(programs, trails, *paths)
@@ -37,8 +37,8 @@ def replay_command(
     run_app(ReplayApp(programs, trails))
 
 
-def _check_outputs(paths: list[Path], inputs: list[str | None]) -> None:
-    taken = [named_file(name) for name in inputs if name]
+def _check_outputs(paths: list[Path], inputs: list[str]) -> None:
+    taken = [named_file(name) for name in inputs]
     for path in paths:
         check_writable(path, taken)
         taken.append(path)

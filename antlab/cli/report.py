@@ -8,11 +8,14 @@ import click
 
 from antlab.cli.output import note
 from antlab.errors import printable
+from antlab.files import named_file
 
 
 @click.command("report")
-@click.argument("results_path", type=Path, metavar="FILE")
-@click.option("--out", required=True, type=Path, metavar="FOLDER", help="Where the report goes.")
+@click.argument("results_path", type=named_file, metavar="FILE")
+@click.option(
+    "--out", required=True, type=named_file, metavar="FOLDER", help="Where the report goes."
+)
 @click.option(
     "--generations",
     is_flag=True,

@@ -35,7 +35,9 @@ _HISTORY_MEASURES = ("error_diversity", "behavioural_diversity")
     "--runs", type=click.IntRange(1, limits.RUNS), metavar="N", help="Seeds from --seed upwards."
 )
 @workers_option
-@click.option("--save", "save_path", type=Path, metavar="FILE", help="Save the best ant of all.")
+@click.option(
+    "--save", "save_path", type=named_file, metavar="FILE", help="Save the best ant of all."
+)
 @json_option
 @click.option("--history", is_flag=True, help="Also print each generation's measures.")
 @click.option(

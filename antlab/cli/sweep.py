@@ -12,6 +12,7 @@ from antlab import limits
 from antlab.cli.options import given_settings, setting_options, workers_option
 from antlab.cli.output import note, note_compilation, note_resemblances, progress
 from antlab.errors import InputError, printable
+from antlab.files import named_file
 from antlab.scenario import Scenario, load_scenario
 from antlab.settings import SETTINGS
 from antlab.user_code import UserCode
@@ -26,7 +27,7 @@ _CODE_HELP = "Code that the scenario names runs only if it is named here too. Re
 
 @click.command("sweep")
 @click.argument("scenario_name", metavar="SCENARIO")
-@click.option("--out", required=True, type=Path, metavar="FILE", help="The results file.")
+@click.option("--out", required=True, type=named_file, metavar="FILE", help="The results file.")
 @click.option(
     "--runs",
     type=click.IntRange(1, limits.RUNS),

@@ -74,7 +74,7 @@ class Program:
         return NAMES[self.genes[node]]
 
     def children(self, node: int) -> list[int]:
-        children, child = [], node + 1
+        children, child = [], node % self.size + 1
         while child < self.ends[node]:
             children.append(child)
             child = self.ends[child]

@@ -69,8 +69,8 @@ def resemblance(trail: Trail) -> str | None:
             differences.append(f"its size, {trail.width}×{trail.height}")
         if (trail.start, trail.heading) != (classic.start, classic.heading):
             differences.append("its start")
-        if differences:
-            return f"{trail.name} differs from {name} in {' and '.join(differences)}."
+        how = " and ".join(differences)
+        return f"{trail.name} differs from {name} in {how}." if how else None
     return None
 
 

@@ -1,6 +1,7 @@
 """Seeded trails in Santa Fe's manner."""
 
 import math
+import operator
 import random
 
 from antlab import limits
@@ -20,15 +21,17 @@ def generate_trail(
     cells, and `size` the side of the grid. A pellet follows every turn, so an ant that looks left
     and right before it moves on can finish, and the budget leaves room for that.
     """
-    if length < 1 or gaps < 0 or not 0 <= turns <= 1:
-        raise InputError("a generated trail needs length ≥ 1, gaps ≥ 0 and turns from 0 to 1.")
+    if seed < 0 or length < 1 or gaps < 0 or not 0 <= turns <= 1:
+        raise InputError(
+            "a generated trail needs seed ≥ 0, length ≥ 1, gaps ≥ 0 and turns from 0 to 1."
+        )
     limits.check("the trail's length", length, limits.PELLETS)
     # A long walk cuts off more of the grid, so it needs more room for each of its cells.
     cells = length * _CELLS_PER_TRAIL_CELL * max(1, length / 144) ** 0.14
     side = max(12, round(math.sqrt(cells))) if size is None else size
     check_grid(side, side)
     # Only random() is promised to stay the same across Python versions.
-    rng = random.Random(seed)
+    rng = random.Random(operator.index(seed))
     for _ in range(_ATTEMPTS):
         if len(path := _path(rng, side, length, turns)) > length:
             break

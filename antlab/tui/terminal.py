@@ -19,6 +19,7 @@ from textual.widget import AwaitMount
 from textual.widgets import Static
 
 from antlab.errors import InputError, printable
+from antlab.trail import Trail, resemblance
 from antlab.tui.dialogs import Confirm, Dialog, plain
 from antlab.tui.palette import Palette
 
@@ -120,6 +121,10 @@ class BaseApp(App[None]):
 
     def refuse(self, error: InputError) -> None:
         self.notify(str(error), severity="error", timeout=10)
+
+    def note_resemblances(self, trails: Iterable[Trail]) -> None:
+        for message in filter(None, map(resemblance, trails)):
+            self.notify(message, severity="warning", timeout=10)
 
     async def action_quit(self) -> None:
         unsaved = [work for screen in self.screen_stack if (work := getattr(screen, "unsaved", ""))]

@@ -9,7 +9,7 @@ from textual import events
 
 from antlab import Trail, parse
 from antlab.evolution import trace
-from antlab.trail import load_trail
+from antlab.trail import format_trail, load_trail
 from antlab.tui.replay import ReplayApp, ReplayScreen
 from antlab.tui.replay.debugger import Debugger
 from antlab.tui.replay.missed import along, first_miss
@@ -177,6 +177,15 @@ async def test_other_programs_and_trails():
         await pilot.press("t", "end", "up", "enter")
         await enter(pilot, "los-altos")
         assert "of 157" in await on_show(pilot)
+
+
+@piloted
+async def test_switching_to_a_near_copy_of_a_classic_trail_says_so(tmp_path):
+    (tmp_path / "near.txt").write_text(format_trail(SANTA_FE).replace("S###", "S##."))
+    async with staged(replay(KOZA), notifications=True) as pilot:
+        await pilot.press("t", "end", "up", "enter")
+        await enter(pilot, str(tmp_path / "near.txt"))
+        assert "near.txt differs from santa-fe" in await on_show(pilot)
 
 
 @piloted

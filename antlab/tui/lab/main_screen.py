@@ -204,6 +204,9 @@ something and it forks; the old curves stay, dotted.
             if changed and all(SETTINGS[name].live for name in changed):
                 self.session.change(**changed)
             elif changed:
+                self._lab.note_resemblances(
+                    [*changed.get("trail", ()), *changed.get("test_trail", ())]
+                )
                 self.session.start(after)
 
         self.app.push_screen(SettingsScreen(before), apply)

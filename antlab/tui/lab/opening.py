@@ -16,7 +16,7 @@ from antlab.files import named_file, read_text
 from antlab.program import Program, parse_all
 from antlab.scenario import Scenario, built_in_scenarios, load_scenario
 from antlab.settings import Settings
-from antlab.trail import BUILT_IN, Trail, load_trail, resemblance
+from antlab.trail import BUILT_IN, Trail, load_trail
 from antlab.tui.dialogs import Ask, Confirm, Pick
 from antlab.tui.lab.session import Session
 from antlab.tui.terminal import BaseApp
@@ -71,7 +71,7 @@ def read_file(name: str) -> Source:
     if path.suffix and not name.startswith("generated:"):
         with located(path):
             text = read_text(path)
-            if re.search(r"progn|if.?food.?ahead", text, re.IGNORECASE):
+            if re.search(r"prog[n234]|if.?food.?ahead", text, re.IGNORECASE):
                 return parse_all(text)
     return load_trail(name)
 
@@ -144,9 +144,7 @@ class Opener:
         self._keep_a_run()
 
     def _start(self, settings: Settings, play: bool) -> None:
-        for trail in (*settings.trails, *settings.test_trails):
-            if trail.name not in BUILT_IN and (message := resemblance(trail)):
-                self._app.notify(message, severity="warning", timeout=10)
+        self._app.note_resemblances([*settings.trails, *settings.test_trails])
         self._session.start(settings, playing=play or None)
 
     def _keep_a_run(self) -> None:

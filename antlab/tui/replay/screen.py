@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual import events, on
 from textual.binding import BindingType
@@ -177,6 +177,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
     def _take_trail(self, trail: Trail) -> None:
         if trail not in self.trails:
             self.trails.append(trail)
+            cast(BaseApp, self.app).note_resemblances([trail])
         self._reload(trail)
 
     def action_pick_program(self) -> None:
