@@ -186,9 +186,14 @@ def test_a_doubtful_file_is_refused_with_the_cause(text, message):
 
 @pytest.mark.parametrize(
     ("rows", "food"),
-    [("###\n..#", ((0, 0), (1, 0), (2, 0), (2, 1))), ("---\n-#-", ((1, 1),))],
+    [
+        ("###\n..#", ((0, 0), (1, 0), (2, 0), (2, 1))),
+        ("---\n-#-", ((1, 1),)),
+        ("-#-\n...", ((1, 0),)),
+        ("___\n.#.", ((1, 1),)),
+    ],
 )
-def test_a_row_of_one_symbol_under_a_comment_is_still_a_row(rows, food):
+def test_what_looks_like_an_underline_but_holds_cells_is_still_a_row(rows, food):
     assert parse_trail(f"# Mine\n{rows}") == Trail(3, 2, food)
 
 

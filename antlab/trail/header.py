@@ -15,7 +15,7 @@ _PROPERTIES = ("steps", "heading", "start")
 _MEANINGS = {name: name for name in _PROPERTIES}
 _MEANINGS |= dict.fromkeys(("moves", "max steps", "max moves", "budget"), "steps")
 _MEANINGS |= dict.fromkeys(("direction", "facing"), "heading")
-_RULE = re.compile(r"[#*=_/-]+|# *[*=_-]{3,}")
+_RULE = re.compile(r"([#*=/-])\1*|# +([*=-])\2{2,}")
 
 
 class Parts(NamedTuple):
@@ -45,7 +45,7 @@ def split_header(lines: list[Row]) -> Parts:
                 break
         first_row, above = index + 1, bare
     header, rows = lines[:first_row], lines[first_row:]
-    if rows and _is_title(above):
+    if rows and _is_title(above) and not _property(above.lower()):
         if _closes(header, rows):
             return Parts(properties, size, rows[1:], None)
         if rows[0].cells.rstrip(" ") == above[0] == "#":
