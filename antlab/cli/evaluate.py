@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from antlab.cli.options import Command, json_option
-from antlab.cli.output import note_resemblances, print_json
+from antlab.cli.output import note_compilation, note_resemblances, print_json
 from antlab.errors import printable
 from antlab.files import read_standard_input
 from antlab.settings import SETTINGS
@@ -62,6 +62,7 @@ def eval_command(source: str, trail: tuple[str, ...], steps: str | None, as_json
     from antlab.evolution import score_all
 
     (programs, _), trails = programs_and_trails(source, trail, steps)
+    note_compilation()
     where = printable(" + ".join(each.name for each in trails))
     for program, *scores in zip(programs, *(score_all(programs, t) for t in trails), strict=True):
         eaten, remaining, used = map(sum, zip(*scores, strict=True))
