@@ -1,35 +1,18 @@
 """Whole commands, from the shell's point of view."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import antlab
+from benchmarks.process import run_antlab
 from benchmarks.table import Row
 
 
-def timed(arguments: str, folder: str, repeats: int = 1, **environment: str) -> str:
-    """The best wall time, and the most memory."""
-    best = float("inf")
-    for _ in range(repeats):
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "antlab", *arguments.split()],
-            cwd=folder,
-            env=os.environ | environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        best = min(best, time.perf_counter() - began)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, arguments)
-    return f"{best:.2f} s, {usage.ru_maxrss / 1024:,.0f} MB"
+def timed(command: str, folder: str, repeats: int = 1, **environment: str) -> str:
+    return str(
+        min(run_antlab(Path(folder), *command.split(), **environment) for _ in range(repeats))
+    )
 
 
 def rows() -> Iterator[Row]:

@@ -1,20 +1,17 @@
 """Sweeps and reports: how they scale over cores, what they add to the engine, and their memory."""
 
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from antlab.evolution import Evolution
 from antlab.experiments.plan import Plan, plan_sweep
 from antlab.experiments.store import open_store
 from antlab.experiments.sweep import Threads, sweep
 from antlab.scenario import load_scenario
+from benchmarks.process import run_antlab
 from benchmarks.table import Row
 
 _ROUNDS = 11
@@ -26,21 +23,16 @@ measures = ["best", "mean"]
 """
 
 
-class _Usage(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
 def rows() -> Iterator[Row]:
     Evolution().run()  # so that nothing below includes a compilation
     with TemporaryDirectory() as name:
         folder = Path(name)
         yield from _scaling(folder)
         yield from _memory(folder)
-        paper = _antlab(folder, "sweep", "paper", "--out", "paper.db", "--workers", "2")
+        paper = run_antlab(folder, "sweep", "paper", "--out", "paper.db", "--workers", "2")
         yield Row("sweep paper, two threads", f"{paper.seconds:.0f} s", "120 s")
         yield Row("sweep paper, peak memory", f"{paper.megabytes:.0f} MB", "under 500 MB")
-        report = _antlab(folder, "report", "paper.db", "--out", "report")
+        report = run_antlab(folder, "report", "paper.db", "--out", "report")
         yield Row("report on 10,800 runs", f"{report.seconds:.1f} s, {report.megabytes:.0f} MB")
 
 
@@ -76,22 +68,8 @@ def _swept(plan: Plan, folder: Path, threads: int) -> float:
 def _memory(folder: Path) -> Iterator[Row]:
     (folder / "short.toml").write_text(_SHORT_RUNS)
     few, many = (
-        _antlab(folder, "sweep", "short.toml", "--out", f"{runs}.db", "--runs", str(runs // 2))
+        run_antlab(folder, "sweep", "short.toml", "--out", f"{runs}.db", "--runs", str(runs // 2))
         for runs in (10_000, 100_000)
     )
     figure = f"{few.megabytes:.0f} MB, {many.megabytes:.0f} MB"
     yield Row("sweep, peak memory at 10,000 and 100,000 short runs", figure, "flat")
-
-
-def _antlab(folder: Path, *arguments: str) -> _Usage:
-    # A child's peak starts from its parent's size, so a small process stands in between.
-    go_between = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", go_between, sys.executable, "-m", "antlab", *arguments]
-    began = time.perf_counter()
-    peak = int(subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout)
-    bytes_a_unit = 1 if os.uname().sysname == "Darwin" else 1024
-    return _Usage(time.perf_counter() - began, peak * bytes_a_unit / 1e6)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import antlab
 from antlab import Evolution, Settings, Trail
-from antlab.engine.population import brood_of
 from antlab.engine.scoring import new_scorer, score
 from antlab.engine.world import build_world
+from tests.broods import brood_of
 from tests.conftest import KOZA
 from tests.naive import DIRECTIONS, Ant, program_texts
 from tests.strategies import trails

@@ -1,6 +1,7 @@
 """A run is its settings, its seed and its changes, however it is driven."""
 
 import asyncio
+import signal
 import threading
 import zlib
 
@@ -116,6 +117,21 @@ def test_a_generation_stopped_part_way_leaves_the_run_whole(monkeypatch):
     evolution = Evolution(ENDLESS)
     evolution.advance(3)
     assert evolution.advance(stop=Impatient()).generation == 3
+    assert essence(evolution.run()) == essence(whole)
+
+
+def test_a_run_goes_on_unharmed_after_ctrl_c(monkeypatch):
+    def evolve_then_interrupt(*arguments):
+        made = evolve(*arguments)
+        signal.raise_signal(signal.SIGINT)
+        return made
+
+    whole, evolution, evolve = Evolution(ENDLESS).run(), Evolution(ENDLESS), gp.evolve
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a runner may have its own
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(gp, "evolve", evolve_then_interrupt)
+        evolution.advance(8)
+    signal.signal(signal.SIGINT, usual)
     assert essence(evolution.run()) == essence(whole)
 
 

@@ -67,6 +67,11 @@ def test_random_programs_are_uniform_over_those_of_their_size():
     assert chisquare(list(counts.values())).pvalue > 1e-4
 
 
+def test_random_programs_of_a_size_that_has_none_are_refused():
+    with pytest.raises(InputError, match="none has 2"):
+        Evolution(Settings(algorithm="random", max_size=2))
+
+
 def test_random_programs_eat_what_the_census_says():
     settings = Settings(algorithm="random", max_size=10, population=100_000, generations=1, seed=1)
     population = Evolution(settings).snapshot().population

@@ -8,10 +8,11 @@ import pytest
 from scipy.stats import binomtest, chisquare
 
 from antlab import Evolution, Settings, parse
-from antlab.engine.population import brood_of, new_brood
+from antlab.engine.population import new_brood
 from antlab.engine.rules import rules_for
 from antlab.engine.trees import pack
 from antlab.engine.variation import breed, new_nursery
+from tests.broods import brood_of
 from tests.naive import tree
 
 UNLIKELY = 1e-4

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.engine.machine import Bits, Indices, Words
-from antlab.engine.trees import PADDING, pack, unpack
+from antlab.engine.trees import PADDING, unpack
 from antlab.engine.world import words_for
 from antlab.program import Program
 
@@ -55,8 +55,3 @@ def new_brood(population: int, size_limit: int, cases: int) -> Brood:
         parents=np.full(population, -1, np.int64),
         twins=np.full(population, -1, np.int64),
     )
-
-
-def brood_of(programs: list[Program], cases: int) -> Brood:
-    nodes, starts = pack(programs)
-    return new_brood(len(programs), 0, cases)._replace(nodes=nodes, starts=starts)

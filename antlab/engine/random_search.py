@@ -18,6 +18,7 @@ from antlab.engine.search import STEPS_A_CALL, Search
 from antlab.engine.selection import new_selector
 from antlab.engine.trees import ARITY, load_trees
 from antlab.engine.world import build_world
+from antlab.errors import InputError
 from antlab.program.opcodes import IF_FOOD_AHEAD, PROGN3, TERMINALS
 from antlab.settings import Settings
 
@@ -64,8 +65,9 @@ def _draw_programs(rng: Bits, chances: Floats, row: Bytes, programs: Bytes) -> N
 
 class RandomSearch(Search):
     def __init__(self, settings: Settings, shortcuts: bool) -> None:
-        population, cases = settings.population, settings.cases
-        size = 1 if settings.size_limit == 2 else settings.size_limit  # no tree has two nodes
+        population, size, cases = settings.population, settings.size_limit, settings.cases
+        if size == 2:
+            raise InputError("random draws programs of exactly max-size nodes, and none has 2.")
         super().__init__(settings, size)
         self._seed = rules_for(settings).seed
         self._chances = _progn3_chances(size)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from antlab.settings.kinds import plain_name
 
 class Measure(NamedTuple):
     label: str
-    of: Callable[[Population], float]
+    of: Callable[[Population], SupportsFloat]
     is_share: bool = True
 
 

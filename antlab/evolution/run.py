@@ -16,6 +16,7 @@ from antlab.engine.algorithms import SEARCHES
 from antlab.engine.generation import COST, FIGURES, FOUND_IN, REMAINING
 from antlab.engine.trees import unpack
 from antlab.errors import InputError
+from antlab.evolution.interrupts import interrupt_held
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
 from antlab.evolution.records import Checkpoints, Log, Schedule, checked_change
@@ -198,14 +199,15 @@ class Evolution:
         _warm_up(self.settings.algorithm)
         target = limits.GENERATIONS if generations is None else self.generation + generations
         deadline = math.inf if seconds is None else time.perf_counter() + seconds
-        self._settle()
-        while self.generation < target and not self._is_over(self._schedule.current):
-            if stop.is_set():
-                break
-            self._advance_once(target, stop)
+        with interrupt_held(stop):
             self._settle()
-            if time.perf_counter() >= deadline:
-                break
+            while self.generation < target and not self._is_over(self._schedule.current):
+                if stop.is_set():
+                    break
+                self._advance_once(target, stop)
+                self._settle()
+                if time.perf_counter() >= deadline:
+                    break
         if stop.is_set() and not self.generation:
             raise InterruptedError("the run was stopped before its first generation")
 
@@ -227,7 +229,7 @@ class Evolution:
             self._log.write(name, search.generation - made, figures[:made, column])
         population = Population(self.settings, search.generation, search.brood, search.elders)
         for name in in_python:
-            self._log.write(name, search.generation - 1, MEASURES[name].of(population))
+            self._log.write(name, search.generation - 1, float(MEASURES[name].of(population)))
         self._checkpoints.offer(search)
 
     def _facts(self) -> dict[str, Any]:

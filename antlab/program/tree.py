@@ -31,14 +31,11 @@ class Program:
     @property
     def depth(self) -> int:
         """The number of levels: 1 for a lone terminal."""
-        return max(self._levels())
+        return max(self.levels)
 
     @cached_property
     def levels(self) -> tuple[int, ...]:
         """Each node's level: 1 for the root."""
-        return tuple(self._levels())
-
-    def _levels(self) -> list[int]:
         levels, open_slots, after_neut = [], [1], False
         for gene in self.genes:
             if not open_slots or gene >= len(ARITY) or (gene >= CHOOSER) != after_neut:
@@ -49,7 +46,7 @@ class Program:
             after_neut = gene == NEUT_PROGN
         if open_slots:
             raise InputError("the nodes do not form a program.")
-        return levels
+        return tuple(levels)
 
     @cached_property
     def ends(self) -> tuple[int, ...]:
@@ -94,7 +91,7 @@ class Program:
         return Program(self.genes[:node] + bytes([NAMES.index(name)]) + self.genes[node + 1 :])
 
     def __str__(self) -> str:
-        words, levels = [], self._levels()
+        words, levels = [], self.levels
         for gene, level, next_level in zip(self.genes, levels, [*levels[1:], 1], strict=True):
             name = NAMES[gene]
             words.append(f"({name}" if ARITY[gene] else name + ")" * (level - next_level))

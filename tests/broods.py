@@ -1,0 +1,7 @@
+from antlab.engine.population import new_brood
+from antlab.engine.trees import pack
+
+
+def brood_of(programs, cases):
+    nodes, starts = pack(programs)
+    return new_brood(len(programs), 0, cases)._replace(nodes=nodes, starts=starts)
