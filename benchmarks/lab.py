@@ -110,7 +110,7 @@ def speed(size: tuple[int, int]) -> Iterator[Row]:
     values, shares = LONG_RUN | {"generations": 30_000}, []
     with lab(size, **values) as terminal:
         terminal.await_text("step ")
-        for keys in (FLAT_OUT, "R", "R"):
+        for keys in (FLAT_OUT, *"R" * 12):
             in_lab = terminal.await_text("Running" if keys == "R" else "max", keys)
             in_lab += terminal.await_text(ENDED)
             shares.append(Evolution(Settings(**values)).run().seconds / in_lab)
