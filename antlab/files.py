@@ -41,6 +41,11 @@ def _decoded(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def holds_json(path: Path, text: str) -> bool:
+    """By its name or its first character, so that damaged JSON is refused as JSON."""
+    return path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+
+
 def named_file(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     """The path that a user means by `name`, written in a file that lies in `folder`."""
     if "\0" in os.fspath(name):

@@ -14,7 +14,7 @@ from antlab import __version__, limits
 from antlab.engine import ENGINE_VERSION
 from antlab.errors import InputError, located
 from antlab.evolution import Change, Evolution, Result
-from antlab.files import named_file, read_text, write_file, write_new_file
+from antlab.files import holds_json, named_file, read_text, write_file, write_new_file
 from antlab.program import Program, parse, parse_all
 from antlab.settings import SETTINGS, Settings, setting_named
 from antlab.trail import Trail
@@ -172,7 +172,7 @@ def load_programs(source: str | os.PathLike[str]) -> Programs:
         return Programs(parse_all(source))
     with located(path):
         text = read_text(path)
-        if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
+        if holds_json(path, text):
             saved = parse_saved(text, path.parent)
             return Programs([saved.program], saved)
         return Programs(parse_all(text))

@@ -13,6 +13,7 @@ from antlab.engine import ENGINE_VERSION, gp
 from antlab.evolution import MEASURES
 from antlab.settings import SELECTIONS
 from tests.conftest import json_lines
+from tests.stops import Impatient
 
 ENDLESS = Settings(seed=11, generations=120, stop_on_solution=False)
 CHANGES = [Change(20, "mutation", 0.2), Change(45, "selection", "lexicase"), Change(90, "elite", 3)]
@@ -105,18 +106,11 @@ def test_scoring_in_portions_gives_the_same_run(monkeypatch):
 
 
 def test_a_generation_stopped_part_way_leaves_the_run_whole(monkeypatch):
-    class Impatient(threading.Event):
-        looks = 0
-
-        def is_set(self):
-            self.looks += 1
-            return self.looks > 4
-
     whole = Evolution(ENDLESS).run()
     monkeypatch.setattr(gp, "STEPS_A_CALL", 10_000)
     evolution = Evolution(ENDLESS)
     evolution.advance(3)
-    assert evolution.advance(stop=Impatient()).generation == 3
+    assert evolution.advance(stop=Impatient(looks=4)).generation == 3
     assert essence(evolution.run()) == essence(whole)
 
 

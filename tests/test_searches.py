@@ -1,6 +1,5 @@
 """The archive search and the random baseline."""
 
-import threading
 from collections import Counter
 
 import numpy as np
@@ -14,6 +13,7 @@ from antlab.engine.memo import EVALUATIONS
 from antlab.experiments.effort import effort
 from tests.conftest import json_lines
 from tests.naive import Ant, tree
+from tests.stops import Impatient
 from tests.test_census import every_program
 from tests.test_same_run import essence
 
@@ -112,19 +112,12 @@ def test_forks_and_saved_ants_repeat_a_run_that_went_on(algorithm, tmp_path):
 
 
 def test_an_archive_generation_stopped_part_way_goes_on_to_the_same_run(monkeypatch):
-    class Impatient(threading.Event):
-        looks = 0
-
-        def is_set(self):
-            self.looks += 1
-            return self.looks > 30
-
     settings = Settings(algorithm="archive", evaluations=600, seed=4)
     whole = Evolution(settings).run()
     monkeypatch.setattr(archive_search, "STEPS_A_CALL", 1)
     evolution = Evolution(settings)
     before = evolution.advance()
-    assert essence(evolution.advance(stop=Impatient())) == essence(before)
+    assert essence(evolution.advance(stop=Impatient(looks=30))) == essence(before)
     assert essence(evolution.run()) == essence(whole)
 
 

@@ -20,6 +20,13 @@ def note_resemblances(trails: Iterable[Trail]) -> None:
         note(message)
 
 
+def note_cluster_sample(measures: Iterable[str], population: int) -> None:
+    from antlab.evolution.population import CLUSTER_SAMPLE
+
+    if "cluster_count" in measures and population > CLUSTER_SAMPLE:
+        note(f"cluster counts are of a seeded sample of {CLUSTER_SAMPLE:,} individuals.")
+
+
 def note_compilation() -> None:
     """Explain the wait, should the command have to compile."""
     from antlab.engine.jit import when_compiling

@@ -17,7 +17,7 @@ from antlab.cli.options import (
     setting_options,
     workers_option,
 )
-from antlab.cli.output import note, note_compilation, print_json, progress
+from antlab.cli.output import note, note_cluster_sample, note_compilation, print_json, progress
 from antlab.errors import printable
 from antlab.experiments.effort import describe_effort, describe_rate, effort, success_rate
 from antlab.files import check_writable, named_file
@@ -63,15 +63,13 @@ def run_command(
         check_writable(save_path, [*map(named_file, inputs), *(each.path for each in code)])
 
     from antlab.evolution import Evolution, draw_seed, measure_named
-    from antlab.evolution.population import CLUSTER_SAMPLE
     from antlab.experiments.batch import cores, in_order
     from antlab.saved import save
 
     history = history or bool(extra)
     measures = [measure_named(name) for name in (*_HISTORY_MEASURES, *scenario.measures, *extra)]
     measures = list(dict.fromkeys(measures)) if history else []
-    if "cluster_count" in measures and settings.population > CLUSTER_SAMPLE:
-        note(f"cluster counts are of a seeded sample of {CLUSTER_SAMPLE:,} individuals.")
+    note_cluster_sample(measures, settings.population)
     seed = draw_seed() if settings.seed is None else settings.seed
     limits.check("the last seed", seed + runs - 1, limits.SEED)
     first = Evolution(settings.replace(seed=seed), measures=measures)

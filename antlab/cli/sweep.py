@@ -10,7 +10,13 @@ import click
 
 from antlab import limits
 from antlab.cli.options import given_settings, setting_options, workers_option
-from antlab.cli.output import note, note_compilation, note_resemblances, progress
+from antlab.cli.output import (
+    note,
+    note_cluster_sample,
+    note_compilation,
+    note_resemblances,
+    progress,
+)
 from antlab.errors import InputError, printable
 from antlab.files import named_file
 from antlab.scenario import Scenario, load_scenario
@@ -104,12 +110,9 @@ def _with_options(scenario: Scenario, options: dict[str, Any]) -> tuple[Scenario
 
 
 def _note_caveats(plan: "Plan") -> None:
-    from antlab.evolution.population import CLUSTER_SAMPLE
-
     settings = [cell.settings for cell in plan.cells]
     note_resemblances(dict.fromkeys(t for s in settings for t in (*s.trails, *s.test_trails)))
-    if "cluster_count" in plan.measures and any(s.population > CLUSTER_SAMPLE for s in settings):
-        note(f"cluster counts are of a seeded sample of {CLUSTER_SAMPLE:,} individuals.")
+    note_cluster_sample(plan.measures, max(s.population for s in settings))
 
 
 def _workers(

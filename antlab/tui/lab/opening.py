@@ -12,7 +12,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from antlab.errors import InputError, located
-from antlab.files import named_file, read_text
+from antlab.files import holds_json, named_file, read_text
 from antlab.program import Program, parse_all
 from antlab.scenario import Scenario, built_in_scenarios, load_scenario
 from antlab.settings import Settings
@@ -54,11 +54,11 @@ def read_saved(name: str) -> SavedSource | None:
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return None
     with located(path):
-        if path.suffix.lower() != ".json" and not read_text(path).lstrip().startswith("{"):
+        if not holds_json(path, text := read_text(path)):
             return None
-    from antlab.saved import load
+        from antlab.saved import parse_saved
 
-    return SavedSource(name, load(path))
+        return SavedSource(name, parse_saved(text, path.parent))
 
 
 def read_file(name: str) -> Source:
