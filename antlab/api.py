@@ -9,18 +9,14 @@ from antlab.evolution import (
     Evolution,
     Population,
     Result,
-    Score,
     Snapshot,
-    Trace,
-    score,
-    score_all,
-    trace,
 )
+from antlab.problems.ant.traces import Score, Trace, score, score_all, trace
+from antlab.problems.ant.trail import Trail, generate_trail, load_trail
 from antlab.program import Program, parse
 from antlab.saved import SavedAnt, load, save
 from antlab.scenario import load_scenario
 from antlab.settings import Settings
-from antlab.trail import Trail, generate_trail, load_trail
 from antlab.user_code import UserCode
 
 __all__ = [

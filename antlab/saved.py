@@ -11,13 +11,12 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from antlab import __version__, limits
-from antlab.engine import ENGINE_VERSION
 from antlab.errors import InputError, located
 from antlab.evolution import Change, Evolution, Result
 from antlab.files import holds_json, named_file, read_text, write_file, write_new_file
+from antlab.problems.ant.trail import Trail
 from antlab.program import Program, parse, parse_all
 from antlab.settings import SETTINGS, Settings, setting_named
-from antlab.trail import Trail
 from antlab.user_code import UserCode, require_trust
 
 FORMAT, FORMAT_VERSION = "antlab individual", 1
@@ -83,9 +82,9 @@ class SavedAnt:
         stop: Event | None = None,
     ) -> Evolution:
         """The whole run, made again up to the generation at which it was saved."""
-        if self.engine != ENGINE_VERSION:
+        if self.engine != (engine := self._settings.engine):
             raise DifferentRunError(
-                f"it was saved by engine {self.engine}, and engine {ENGINE_VERSION} would not give "
+                f"it was saved by engine {self.engine}, and engine {engine} would not give "
                 "the same run. The ant itself still replays."
             )
         settings, changes = self.recipe(trusted)
@@ -109,9 +108,9 @@ def save(result: Result, path: str | os.PathLike[str], *, overwrite: bool = True
         for generation, name, value in result.changes
     ]
     file = _File(
-        engine=ENGINE_VERSION,
+        engine=result.settings.engine,
         program=str(result.program),
-        score=_Score(result.settings.cases - result.remaining, result.remaining),
+        score=_Score(result.settings.case_count - result.remaining, result.remaining),
         generation=result.generation,
         changes=changes,
         settings=result.settings.written(path.parent),

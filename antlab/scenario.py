@@ -11,9 +11,9 @@ import tomli_w
 from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.files import named_file, read_text
+from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.settings import SELECTIONS, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
-from antlab.trail import BUILT_IN, Trail, load_trail
 from antlab.typed_toml import parse_toml
 from antlab.user_code import UserCode, require_trust
 

@@ -6,10 +6,10 @@ from statistics import mean
 from unittest.mock import patch
 
 from antlab import Evolution, Result, Settings, generate_trail
-from antlab.engine.archive import Tactics
-from antlab.engine.archive_search import ArchiveSearch
-from antlab.experiments.batch import cores, in_order
 from antlab.experiments.effort import describe_effort, effort
+from antlab.problems.ant.archive import Tactics
+from antlab.problems.ant.archive_search import ArchiveSearch
+from antlab.threads import cores, in_order
 from benchmarks.table import Row
 
 FIRST_SEED = 1_000_000  # tuning used seeds and trails below 100,000

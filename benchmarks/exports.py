@@ -8,12 +8,12 @@ from functools import partial
 from statistics import median
 
 from antlab import Program, Trail, parse
-from antlab.evolution import trace
-from antlab.pictures.animation import walk_gif
 from antlab.pictures.tree import tree_svg
-from antlab.program.opcodes import ARITY, FUNCTIONS, NAMES, NEUT_PROGN
-from antlab.program.simplify import simplify
-from antlab.trail import load_trail
+from antlab.problems.ant.figures.animation import walk_gif
+from antlab.problems.ant.primitives import ARITY, FUNCTIONS, NAMES, NEUT_PROGN
+from antlab.problems.ant.simplify import simplify
+from antlab.problems.ant.traces import trace
+from antlab.problems.ant.trail import load_trail
 from antlab.tui.replay import ReplayApp
 from benchmarks.table import Row
 

@@ -1,5 +1,5 @@
-from antlab.engine.population import new_brood
-from antlab.engine.trees import pack
+from antlab.gp.population import new_brood
+from antlab.gp.trees import pack
 
 
 def brood_of(programs, cases):

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from antlab import Trail
+from antlab.problems.ant.trail import parse_trail
 from antlab.scenario import parse_scenario
-from antlab.trail import parse_trail
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,7 +42,7 @@ def test_the_example_files_read(tmp_path):
     assert parse_trail(files["text"]) == Trail(8, 3, food, steps=40)
     (tmp_path / "trails").mkdir()
     (tmp_path / "trails/mine.txt").write_text(files["text"])
-    assert parse_scenario(files["toml"], folder=tmp_path).settings().cases == 89 + 7
+    assert parse_scenario(files["toml"], folder=tmp_path).settings().case_count == 89 + 7
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import antlab
 from antlab import Change, Evolution, InputError, Settings
-from antlab.engine import ENGINE_VERSION
 from antlab.saved import DifferentRunError, load_programs, parse_saved
 from tests.conftest import ROOT
 from tests.naive import Ant
@@ -28,7 +27,7 @@ def test_an_ant_of_format_1_opens_whole():
     assert Ant(saved.program, saved.trails[0]).score[1] == saved.remaining == 0
     assert (recipe.series, recipe.seed, recipe.mutation) == ("advanced", 3, 0.05)
     assert changes == (Change(11, "mutation", 0.07), Change(21, "selection", "lexicase"))
-    if saved.engine == ENGINE_VERSION:
+    if saved.engine == antlab.Settings().engine:
         assert saved.reopen().snapshot().program == saved.program
 
 

@@ -3,9 +3,9 @@
 import click
 
 from antlab.cli.output import note_resemblances
+from antlab.problems.ant.trail import BUILT_IN, format_trail, load_trail
 from antlab.scenario import built_in_scenarios, load_scenario
 from antlab.settings import ALGORITHMS, SELECTIONS
-from antlab.trail import BUILT_IN, format_trail, load_trail
 
 
 @click.command("list")

@@ -9,11 +9,11 @@ import click
 from antlab.cli.evaluate import steps_option
 from antlab.cli.options import json_option, workers_option
 from antlab.cli.output import note, note_compilation, note_resemblances, print_json, progress
+from antlab.problems.ant.trail import load_trail
 from antlab.settings import SETTINGS
-from antlab.trail import load_trail
 
 if TYPE_CHECKING:
-    from antlab.experiments.census import Census
+    from antlab.problems.ant.census import Census
 
 _BARS, _BAR_LENGTH = 30, 40
 
@@ -31,8 +31,8 @@ def census_command(
     trail = load_trail(source).with_steps(SETTINGS["steps"].read(steps))
     note_resemblances([trail])
 
-    from antlab.experiments.batch import cores
-    from antlab.experiments.census import check_feasible, count_programs, take_census
+    from antlab.problems.ant.census import check_feasible, count_programs, take_census
+    from antlab.threads import cores
 
     note_compilation()
     workers = workers or cores()

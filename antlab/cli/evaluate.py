@@ -9,8 +9,8 @@ from antlab.cli.options import Command, json_option
 from antlab.cli.output import note_compilation, note_resemblances, print_json
 from antlab.errors import printable
 from antlab.files import read_standard_input
+from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS
-from antlab.trail import Trail
 
 if TYPE_CHECKING:
     from antlab.saved import Programs
@@ -59,7 +59,7 @@ def eval_command(source: str, trail: tuple[str, ...], steps: str | None, as_json
     PROGRAM is program text, a saved individual, a file of programs, an ECJ .stat file, or - for
     standard input.
     """
-    from antlab.evolution import score_all
+    from antlab.problems.ant.traces import score_all
 
     (programs, _), trails = programs_and_trails(source, trail, steps)
     note_compilation()

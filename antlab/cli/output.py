@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from antlab.errors import printable
-from antlab.trail import Trail, resemblance
+from antlab.problems.ant.trail import Trail, resemblance
 
 
 def note(message: str) -> None:
@@ -29,7 +29,7 @@ def note_cluster_sample(measures: Iterable[str], population: int) -> None:
 
 def note_compilation() -> None:
     """Explain the wait, should the command have to compile."""
-    from antlab.engine.jit import when_compiling
+    from antlab.compiler.jit import when_compiling
 
     when_compiling(cache(lambda: note("compiling the engine, which happens once.")))
 

@@ -7,8 +7,8 @@ import click
 from antlab.cli.evaluate import program_arguments, programs_and_trails
 from antlab.cli.output import note, note_compilation
 from antlab.files import check_writable, named_file, write_file
+from antlab.problems.ant.trail import Trail
 from antlab.program import Program
-from antlab.trail import Trail
 
 
 @click.command("replay")
@@ -50,8 +50,8 @@ def _export(
     if len(programs) > 1:
         note(f"drawing the first of {len(programs):,} programs.")
     if gif:
-        from antlab.evolution import trace
-        from antlab.pictures.animation import walk_gif
+        from antlab.problems.ant.figures.animation import walk_gif
+        from antlab.problems.ant.traces import trace
 
         if len(trails) > 1:
             note(f"drawing the first of {len(trails):,} trails. --trail chooses another.")

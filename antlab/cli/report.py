@@ -28,7 +28,7 @@ def report_command(results_path: Path, out: Path, generations: bool) -> None:
 
     from rich.console import Console
 
-    from antlab.experiments.report import write_report
+    from antlab.report import write_report
 
     report = write_report(results_path, out, generations=generations)
     console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)

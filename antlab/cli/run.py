@@ -63,8 +63,8 @@ def run_command(
         check_writable(save_path, [*map(named_file, inputs), *(each.path for each in code)])
 
     from antlab.evolution import Evolution, draw_seed, measure_named
-    from antlab.experiments.batch import cores, in_order
     from antlab.saved import save
+    from antlab.threads import cores, in_order
 
     history = history or bool(extra)
     measures = [measure_named(name) for name in (*_HISTORY_MEASURES, *scenario.measures, *extra)]

@@ -118,9 +118,9 @@ def _note_caveats(plan: "Plan") -> None:
 def _workers(
     threads: int | None, scheduler: str | None, wait: int
 ) -> AbstractContextManager["Workers"]:
-    from antlab.experiments.batch import cores
     from antlab.experiments.cluster import connect
     from antlab.experiments.sweep import Threads
+    from antlab.threads import cores
 
     if scheduler is None:
         return nullcontext(Threads(threads or cores()))

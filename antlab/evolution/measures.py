@@ -20,7 +20,7 @@ class Measure(NamedTuple):
 
 def _behavioural_diversity(population: Population) -> float:
     # A long vector stands as its 512-bit digest, which keeps the memory to the population's size.
-    shorten = bytes if population.settings.cases <= 256 else lambda row: blake2b(row).digest()
+    shorten = bytes if population.settings.case_count <= 256 else lambda row: blake2b(row).digest()
     parts = population.behaviours_in_parts()
     return len({shorten(row.tobytes()) for part in parts for row in part}) / len(population)
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from antlab.engine.comparison import count_differences, mark_changed
-from antlab.engine.machine import Indices
-from antlab.engine.observation import observe
-from antlab.engine.population import Brood
-from antlab.engine.trees import ONE_SPAN, OPCODE
+from antlab.arrays import Indices
+from antlab.gp.comparison import count_differences, mark_changed
+from antlab.gp.population import Brood
+from antlab.gp.trees import ONE_SPAN, OPCODE
+from antlab.problems.ant.observation import observe
 from antlab.program import Program
 from antlab.program.tree import switched_off
 from antlab.settings import Settings
@@ -43,7 +43,7 @@ class Population:
     @cached_property
     def errors(self) -> NDArray[np.int32]:
         """Individuals by cases: 0 where the pellet was eaten, 1 where not."""
-        return self._brood.error_table(self.settings.cases)
+        return self._brood.error_table(self.settings.case_count)
 
     @cached_property
     def behaviours(self) -> NDArray[np.int32]:
@@ -52,7 +52,7 @@ class Population:
 
     def behaviours_in_parts(self) -> Iterator[NDArray[np.int32]]:
         nodes, starts = self._brood.nodes, self._brood.starts
-        portion = max(1, _MEALS_AT_ONCE // (self.settings.cases + 1))
+        portion = max(1, _MEALS_AT_ONCE // (self.settings.case_count + 1))
         for first in range(0, len(self), portion):
             part = starts[first : first + portion + 1]
             trails = self.settings.trails
@@ -100,7 +100,7 @@ class Population:
             sample = rng.choice(sample, CLUSTER_SAMPLE, replace=False)
         part = self._brood._replace(errors=self._brood.errors[sample])
         clusters = np.zeros(len(self), np.int64)
-        clusters[sample] = cluster(part.error_table(self.settings.cases))
+        clusters[sample] = cluster(part.error_table(self.settings.case_count))
         return clusters
 
     @cached_property

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from antlab.engine.machine import Floats
-from antlab.engine.search import Search
+from antlab.arrays import Floats
 from antlab.errors import InputError
 from antlab.evolution.snapshot import Change, History
+from antlab.gp.search import Search
 from antlab.settings import SETTINGS, Settings, setting_named
 
 _CHECKPOINT_BYTES = 32_000_000

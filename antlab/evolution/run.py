@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 
 from antlab import limits
-from antlab.engine.algorithms import SEARCHES
-from antlab.engine.generation import COST, FIGURES, FOUND_IN, REMAINING
-from antlab.engine.trees import unpack
 from antlab.errors import InputError
+from antlab.evolution.algorithms import SEARCHES
 from antlab.evolution.interrupts import interrupt_held
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
 from antlab.evolution.records import Checkpoints, Log, Schedule, checked_change
 from antlab.evolution.snapshot import Change, Result, Snapshot
+from antlab.gp.generation import COST, FIGURES, FOUND_IN, REMAINING
+from antlab.gp.trees import unpack
 from antlab.settings import Settings
 from antlab.user_code import UserCode
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from antlab.engine.machine import Floats
+from antlab.arrays import Floats
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
-from antlab.evolution.walks import Score, score
+from antlab.problems.ant.traces import Score, score
 from antlab.program import Program
 from antlab.settings import Settings
 

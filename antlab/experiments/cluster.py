@@ -12,11 +12,11 @@ from threading import Event
 from typing import Any
 
 import antlab
-from antlab import engine
 from antlab.errors import InputError
 from antlab.experiments.jobs import Job, do_job
 from antlab.experiments.store import Outcome
 from antlab.experiments.sweep import Pending
+from antlab.settings import ALGORITHMS
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_TO_ANSWER = 30
@@ -24,7 +24,8 @@ _SAME_EVERYWHERE = "Install the same antlab[cluster] on every machine."
 
 
 def version() -> str:
-    return f"antlab {antlab.__version__} (engine {engine.ENGINE_VERSION})"
+    engines = ", ".join(str(row.engine) for row in ALGORITHMS.values())
+    return f"antlab {antlab.__version__} (engines {engines})"
 
 
 def do_pickled(job: bytes) -> list[Outcome]:

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab import limits
-from antlab.experiments.batch import cores, in_order
 from antlab.experiments.effort import Estimate, effort, success_rate
 from antlab.settings import Settings
+from antlab.threads import cores, in_order
 
 if TYPE_CHECKING:
     from antlab.evolution import Result

@@ -13,10 +13,10 @@ from antlab import limits
 from antlab.errors import InputError, located, quoted
 from antlab.evolution import measure_named
 from antlab.experiments.results import VARIANT, Value, describe_values
+from antlab.problems.ant.trail import Trail
 from antlab.scenario import Axes, Scenario, plays_part
 from antlab.settings import SETTINGS, Settings
 from antlab.settings.kinds import Trails
-from antlab.trail import Trail
 from antlab.user_code import UserCode, require_trust
 
 DEFAULT_RUNS = 50

@@ -13,16 +13,16 @@ import filelock
 import msgspec
 
 from antlab import __version__
-from antlab.engine import ENGINE_VERSION
 from antlab.errors import InputError
 from antlab.evolution import MEASURES
 from antlab.experiments.database import empty_file, fault_code, opened
 from antlab.experiments.plan import Cell, Plan, fingerprint, trail_digest
 from antlab.experiments.results import About, Measured, Results, Run, describe_values, show_name
 from antlab.files import check_writable, write_file
-from antlab.settings import SETTINGS, Settings
-from antlab.trail import format_trail
+from antlab.problems.ant.trail import format_trail
+from antlab.settings import ALGORITHMS, SETTINGS, Settings
 
+ENGINE_VERSION = ALGORITHMS["gp"].engine
 _SECONDS_BETWEEN_WRITES = 0.5
 
 

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from antlab.problems.ant.primitives import ARITY, CHOOSER, NAMES
 from antlab.program import Program
-from antlab.program.opcodes import ARITY, CHOOSER, NAMES
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Indices
+    from antlab.arrays import Indices
 
 _LONGEST_NAME = max(map(len, NAMES))
 

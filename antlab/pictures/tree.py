@@ -15,8 +15,8 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, AffineDeltaTransform
 from numpy.typing import NDArray
 
+from antlab.problems.ant.primitives import ARITY, NAMES
 from antlab.program import Program
-from antlab.program.opcodes import ARITY, NAMES
 
 Points = NDArray[np.float64]
 

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 from antlab import limits
 from antlab.errors import InputError, quoted, suggest
-from antlab.program import opcodes
-from antlab.program.opcodes import ARITY, CHOOSER, NAMES, NEUT_PROGN
+from antlab.problems.ant import primitives as opcodes
+from antlab.problems.ant.primitives import ARITY, CHOOSER, NAMES, NEUT_PROGN
 from antlab.program.tree import Program
 
 # Commas and quotes only separate, so a spreadsheet's column of programs reads as it is.

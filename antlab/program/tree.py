@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from antlab import limits
 from antlab.errors import InputError
-from antlab.program.opcodes import ARITY, CHOOSER, NAMES, NEUT_PROGN
+from antlab.problems.ant.primitives import ARITY, CHOOSER, NAMES, NEUT_PROGN
 
 if TYPE_CHECKING:
     import numpy as np

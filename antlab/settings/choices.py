@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from antlab.program.opcodes import IF_FOOD_AHEAD, NEUT_PROGN, PROGN2, PROGN3
+from antlab.problems.ant.primitives import IF_FOOD_AHEAD, NEUT_PROGN, PROGN2, PROGN3
 
 
 class Series(NamedTuple):
@@ -58,6 +58,7 @@ MUTATION_KINDS = {
 class Algorithm(NamedTuple):
     description: str
     max_size: int
+    engine: int = 1  # rises whenever a seed no longer gives the run that it gave
 
 
 ALGORITHMS = {

@@ -8,7 +8,8 @@ from typing import Any
 
 from antlab import limits
 from antlab.errors import InputError, quoted, suggest
-from antlab.program.opcodes import ARITY, NEUT_PROGN, PROGN4
+from antlab.problems.ant.primitives import ARITY, NEUT_PROGN, PROGN4
+from antlab.problems.ant.trail import Trail
 from antlab.settings.choices import ALGORITHMS, CLASSIC, MUTATION_KINDS, SELECTIONS, SERIES
 from antlab.settings.kinds import (
     Choice,
@@ -21,7 +22,6 @@ from antlab.settings.kinds import (
     WrongValueError,
     plain_name,
 )
-from antlab.trail import Trail
 
 TrailSources = str | Path | Trail | Sequence[str | Path | Trail]
 _GP = ("gp",)
@@ -194,10 +194,12 @@ class Settings:
             raise InputError("a run needs at least one trail.")
         cells = sum(trail.width * trail.height for trail in self.trails)
         limits.check("the number of cells in all trails", cells, limits.GRID_CELLS)
-        limits.check("the number of pellets in all trails", self.cases, limits.PELLETS)
+        limits.check("the number of pellets in all trails", self.case_count, limits.PELLETS)
         steps = sum(trail.steps for trail in self.trails)
         limits.check("the number of steps on all trails", steps, limits.STEPS)
-        limits.check("population × pellets", self.population * self.cases, limits.POPULATION_CASES)
+        limits.check(
+            "population × pellets", self.population * self.case_count, limits.POPULATION_CASES
+        )
         nodes = self.population * self.size_limit
         limits.check("population × max-size", nodes, limits.POPULATION_NODES)
         if self.applies("evaluations"):
@@ -263,7 +265,7 @@ class Settings:
         return tuple(t.with_steps(self.steps) for t in SETTINGS["test_trail"].read(self.test_trail))
 
     @property
-    def cases(self) -> int:
+    def case_count(self) -> int:
         return sum(len(trail.food) for trail in self.trails)
 
     @property
@@ -292,6 +294,10 @@ class Settings:
         arity = max(ARITY[gene] for gene in self.functions)
         fullest: int = (arity ** min(self.depth_limit, 20) - 1) // (arity - 1)
         return min(size, fullest)
+
+    @property
+    def engine(self) -> int:
+        return ALGORITHMS[self.algorithm].engine
 
     @property
     def budget(self) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 
 from antlab import limits
 from antlab.errors import InputError, quoted, suggest
-from antlab.trail import Trail, format_trail, load_trail, parse_trail
+from antlab.problems.ant.trail import Trail, format_trail, load_trail, parse_trail
 from antlab.user_code import UserCode
 
 

@@ -19,7 +19,7 @@ from textual.widget import AwaitMount
 from textual.widgets import Static
 
 from antlab.errors import InputError, printable
-from antlab.trail import Trail, resemblance
+from antlab.problems.ant.trail import Trail, resemblance
 from antlab.tui.dialogs import Confirm, Dialog, plain
 from antlab.tui.palette import Palette
 

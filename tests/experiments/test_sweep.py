@@ -9,10 +9,10 @@ import pytest
 import antlab
 from antlab.errors import InputError
 from antlab.experiments.plan import plan_sweep
-from antlab.experiments.report import write_report
 from antlab.experiments.results import read_results
 from antlab.experiments.store import open_store
 from antlab.experiments.sweep import Threads, sweep
+from antlab.report import write_report
 from antlab.scenario import parse_scenario
 from tests.conftest import refusal
 from tests.experiments.conftest import SMALL, planned, query, read_csv, rows, runs_in, swept

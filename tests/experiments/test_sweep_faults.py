@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 from antlab.errors import InputError
-from antlab.experiments.report import write_report
-from antlab.experiments.report.summary import summarise
 from antlab.experiments.results import read_results
+from antlab.report import write_report
+from antlab.report.summary import summarise
 from tests.conftest import COMMAND, refusal
 from tests.experiments.conftest import SMALL, query, rows, runs_in, swept, wait_until
 

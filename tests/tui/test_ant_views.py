@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antlab import Trail, parse
-from antlab.evolution import trace
-from antlab.pictures.ground import Ground, Mark
 from antlab.pictures.outline import Folded, Outline, Wrapped
+from antlab.problems.ant.figures.ground import Ground, Mark
+from antlab.problems.ant.traces import trace
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.tree import ProgramTree
 from tests import naive

@@ -4,9 +4,9 @@ import pytest
 from textual import events
 
 from antlab import Settings, Trail
+from antlab.problems.ant.trail import load_trail
 from antlab.scenario import load_scenario
 from antlab.settings import SETTINGS
-from antlab.trail import load_trail
 from antlab.tui.editors.settings import SettingsScreen
 from antlab.tui.editors.trail import TrailEditorScreen
 from tests.tui.stage import NOT_YET, enter, on_show, piloted, staged

@@ -8,7 +8,7 @@ import pytest
 
 import antlab
 from antlab import Change, Evolution, Trail, UserCode
-from antlab.trail import format_trail
+from antlab.problems.ant.trail import format_trail
 from antlab.tui.dialogs import Confirm
 from antlab.tui.lab.opening import read_file
 from antlab.tui.replay import ReplayScreen

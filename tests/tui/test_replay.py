@@ -8,8 +8,8 @@ from PIL import Image
 from textual import events
 
 from antlab import Trail, parse
-from antlab.evolution import trace
-from antlab.trail import format_trail, load_trail
+from antlab.problems.ant.traces import trace
+from antlab.problems.ant.trail import format_trail, load_trail
 from antlab.tui.replay import ReplayApp, ReplayScreen
 from antlab.tui.replay.debugger import Debugger
 from antlab.tui.replay.missed import along, first_miss

@@ -3,7 +3,7 @@
 import pytest
 
 from antlab import Settings, parse
-from antlab.trail import load_trail
+from antlab.problems.ant.trail import load_trail
 from antlab.tui.editors.settings import SettingsScreen
 from antlab.tui.editors.trail import TrailEditorScreen
 from antlab.tui.replay import ReplayScreen

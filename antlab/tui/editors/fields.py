@@ -7,9 +7,9 @@ from textual.binding import BindingType
 from textual.message import Message
 from textual.widgets import Input, Static
 
+from antlab.problems.ant.trail import BUILT_IN
 from antlab.settings import Setting
 from antlab.settings.kinds import Choice, Switch, Trails
-from antlab.trail import BUILT_IN
 from antlab.tui.dialogs import Ask, offer, plain
 from antlab.tui.terminal import key
 

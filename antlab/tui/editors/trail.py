@@ -14,8 +14,8 @@ from textual.widgets import Footer, Static
 
 from antlab.errors import InputError, quoted
 from antlab.files import write_file
+from antlab.problems.ant.trail import HEADINGS, Cell, Trail, format_trail
 from antlab.settings import SETTINGS
-from antlab.trail import HEADINGS, Cell, Trail, format_trail
 from antlab.tui.dialogs import Ask, Pick, close, leave, plain, save_as
 from antlab.tui.terminal import key
 from antlab.tui.versions import Versions

@@ -10,7 +10,7 @@ import numpy as np
 from antlab.errors import InputError
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Floats
+    from antlab.arrays import Floats
     from antlab.evolution import Result
 
 _MOST_SECONDS = 20  # of a core; a longer past keeps a gap

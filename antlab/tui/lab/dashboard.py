@@ -10,9 +10,9 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.geometry import Size
 from textual.widgets import Footer, Static
 
+from antlab.problems.ant.trail import Trail
 from antlab.program import Program
 from antlab.settings import Settings
-from antlab.trail import Trail
 from antlab.tui.lab import wording
 from antlab.tui.lab.controls import Controls
 from antlab.tui.lab.live import PACES
@@ -27,7 +27,7 @@ from antlab.tui.widgets.slider import Control, Slider
 from antlab.tui.widgets.tree import ProgramTree
 
 if TYPE_CHECKING:
-    from antlab.evolution import Score
+    from antlab.problems.ant.traces import Score
 
 _LEAST_LEFT, _LEAST_RIGHT, _THREE_COLUMNS = 34, 46, 96  # widths
 
@@ -133,7 +133,7 @@ class Dashboard(RunView):
 
     @work(exclusive=True, group="scores")
     async def _score(self, program: Program, settings: Settings) -> None:
-        from antlab.evolution import score
+        from antlab.problems.ant.traces import score
 
         trails = [trail for trail, _ in wording.all_trails(settings)]
         self.scores = await asyncio.to_thread(lambda: [score(program, t) for t in trails])

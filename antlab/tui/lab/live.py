@@ -15,7 +15,7 @@ from antlab.settings import Settings
 from antlab.tui.lab.backfill import Backfill
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Floats
+    from antlab.arrays import Floats
     from antlab.evolution import Evolution, Snapshot
 
 PACES = (1, 2, 5, 15, 40, 100, 400, 2_000, math.inf)  # generations a second

@@ -8,10 +8,10 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from antlab.errors import InputError
+from antlab.problems.ant.trail import Trail
 from antlab.program import Program
 from antlab.settings import SETTINGS, Setting
 from antlab.settings.kinds import Count
-from antlab.trail import Trail
 from antlab.tui.dialogs import Ask, Pick, save_as
 from antlab.tui.lab import wording
 from antlab.tui.lab.controls import CONTROL_BINDINGS

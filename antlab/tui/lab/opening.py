@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from antlab.errors import InputError, located
 from antlab.files import holds_json, named_file, read_text
+from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.program import Program, parse_all
 from antlab.scenario import Scenario, built_in_scenarios, load_scenario
 from antlab.settings import Settings
-from antlab.trail import BUILT_IN, Trail, load_trail
 from antlab.tui.dialogs import Ask, Confirm, Pick
 from antlab.tui.lab.session import Session
 from antlab.tui.terminal import BaseApp

@@ -12,8 +12,8 @@ from textual.containers import Grid, Horizontal, Vertical
 from textual.geometry import Size
 from textual.widgets import Footer, Static
 
+from antlab.problems.ant.trail import Trail
 from antlab.program import Program
-from antlab.trail import Trail
 from antlab.tui.lab.error_picture import ErrorPicture
 from antlab.tui.lab.roster import Roster, RosterList, RosterView
 from antlab.tui.lab.session import Session

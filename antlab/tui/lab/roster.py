@@ -14,7 +14,7 @@ from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import Drawing, Row, fitted
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Indices
+    from antlab.arrays import Indices
     from antlab.evolution import Population
 
 _MOST_ERRORS = 50_000_000  # individuals × pellets that are worth unpacking for a picture
@@ -39,7 +39,7 @@ class Roster:
         ranks = np.concatenate([[0], 1 + np.argsort(np.argsort(means, kind="stable"))])
         off = population.inactive_nodes / population.sizes
         values = remaining, population.sizes, off, population.copies, ranks[found]
-        fits = len(population) * population.settings.cases <= _MOST_ERRORS
+        fits = len(population) * population.settings.case_count <= _MOST_ERRORS
         eats = population.errors == 0 if fits else None
         return cls(population, dict(zip(_COLUMNS, values, strict=True)), ranks[found], eats)
 

@@ -157,8 +157,8 @@ class Session:
 
 
 def _load(compiling: Callable[[], object]) -> None:
-    from antlab.engine.jit import when_compiling
-    from antlab.evolution import trace
+    from antlab.compiler.jit import when_compiling
+    from antlab.problems.ant.traces import trace
 
     when_compiling(compiling)
     trace("move")  # the grid traces on the screen's own thread, which must never compile

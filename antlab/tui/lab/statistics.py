@@ -14,7 +14,7 @@ from antlab.tui.widgets.drawing import Row
 from antlab.tui.widgets.slider import Slider
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Floats
+    from antlab.arrays import Floats
 
 _MOST_MEASURES = 8
 _LEAST_CHARTED, _LEAST_TIMELINE = 50, 500  # generations across, if the run may last that long
@@ -96,7 +96,7 @@ def _food_plot(run: LiveRun, frame: Plot) -> Plot:
     old = _old_curves(run, "mean") + _old_curves(run, "best")
     legend += [("  ⠒⠒ before", "muted")] * bool(old)
     curves = [*old, Curve(mean, "second", "◆"), Curve(best, "first", "●")]
-    top = run.snapshot.settings.cases or 1
+    top = run.snapshot.settings.case_count or 1
     titles = "Food remaining", "Food left", "Food"
     return replace(frame, titles=titles, legend=legend, curves=curves, top=top)
 

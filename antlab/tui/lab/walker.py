@@ -9,16 +9,16 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from antlab.errors import printable
+from antlab.problems.ant.trail import Trail
 from antlab.program import Program
-from antlab.trail import Trail
 from antlab.tui.dialogs import plain
 from antlab.tui.widgets.drawing import Caption, Row
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.tree import ProgramTree
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Floats
-    from antlab.evolution import Trace
+    from antlab.arrays import Floats
+    from antlab.problems.ant.traces import Trace
 
 _STEPS_A_SECOND = 15
 _SHORTEST_WALK = 1.0  # seconds, before a better ant takes over
@@ -115,6 +115,6 @@ class Walker(Vertical):
 
 
 def _trace(program: Program, trail: Trail) -> "Trace":
-    from antlab.evolution import trace
+    from antlab.problems.ant.traces import trace
 
     return trace(program, trail)

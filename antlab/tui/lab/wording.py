@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from antlab.errors import printable
+from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS, Settings
-from antlab.trail import Trail
 from antlab.tui.lab.session import Session
 from antlab.tui.widgets.drawing import Row, fitted
 
 if TYPE_CHECKING:
-    from antlab.evolution import Score, Snapshot
+    from antlab.evolution import Snapshot
+    from antlab.problems.ant.traces import Score
 
 
 def state(session: Session) -> Row:

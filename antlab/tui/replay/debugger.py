@@ -5,10 +5,10 @@ from os.path import commonprefix
 
 import numpy as np
 
-from antlab.evolution import trace
+from antlab.problems.ant.primitives import IF_FOOD_AHEAD
+from antlab.problems.ant.traces import trace
+from antlab.problems.ant.trail import Cell, Trail
 from antlab.program import Program
-from antlab.program.opcodes import IF_FOOD_AHEAD
-from antlab.trail import Cell, Trail
 
 
 class Debugger:

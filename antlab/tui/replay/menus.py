@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from antlab.evolution import score, score_all
+from antlab.problems.ant.primitives import ARITY, CHOOSER, NAMES, NEUT_PROGN
+from antlab.problems.ant.traces import score, score_all
+from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.program import Program
-from antlab.program.opcodes import ARITY, CHOOSER, NAMES, NEUT_PROGN
-from antlab.trail import BUILT_IN, Trail, load_trail
 from antlab.tui.replay.wording import counted, eats
 
 _CHOOSERS = ("run neither branch", "run the first branch", "run the second branch", "run both")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from antlab.engine.machine import Indices
-from antlab.evolution import Trace
-from antlab.trail import Cell, Trail
+from antlab.arrays import Indices
+from antlab.problems.ant.traces import Trace
+from antlab.problems.ant.trail import Cell, Trail
 
 _REACH = range(-6, 7)
 _NEARBY = sorted(

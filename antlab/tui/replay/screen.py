@@ -9,13 +9,13 @@ from textual import events, on
 from textual.binding import BindingType
 
 from antlab.errors import InputError
-from antlab.evolution import score
 from antlab.files import write_file
-from antlab.pictures.animation import walk_gif
+from antlab.problems.ant.figures.animation import walk_gif
+from antlab.problems.ant.primitives import NEUT_PROGN
+from antlab.problems.ant.simplify import simplify
+from antlab.problems.ant.traces import score
+from antlab.problems.ant.trail import Trail, load_trail
 from antlab.program import Program, parse
-from antlab.program.opcodes import NEUT_PROGN
-from antlab.program.simplify import simplify
-from antlab.trail import Trail, load_trail
 from antlab.tui.dialogs import Ask, leave, offer, plain, save_as
 from antlab.tui.editors.trail import TrailEditorScreen
 from antlab.tui.replay import menus, wording

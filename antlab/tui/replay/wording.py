@@ -1,6 +1,6 @@
 """What the replay says about a walk."""
 
-from antlab.evolution import Score
+from antlab.problems.ant.traces import Score
 from antlab.tui.replay.debugger import Debugger
 from antlab.tui.replay.missed import Miss
 

@@ -17,12 +17,12 @@ from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
-from antlab.pictures.ground import Codes, Ground, Mark
-from antlab.trail import HEADINGS, Cell, Trail
+from antlab.problems.ant.figures.ground import Codes, Ground, Mark
+from antlab.problems.ant.trail import HEADINGS, Cell, Trail
 from antlab.tui.widgets.tiles import ANT, CURSOR, SENSED, SHADES, START, Scene, Tiles
 
 if TYPE_CHECKING:
-    from antlab.evolution import Trace
+    from antlab.problems.ant.traces import Trace
 
 _SCALES = (4, 3, 2, 1)
 _INK_NAMES = {mark.value: mark.name.lower() for mark in Mark}

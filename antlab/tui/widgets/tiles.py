@@ -13,7 +13,7 @@ from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
-from antlab.pictures.ground import Codes, Mark
+from antlab.problems.ant.figures.ground import Codes, Mark
 
 # Inks go on from the marks. Shades run from "no ant eats it" to "all do".
 SHADES = range(6, 11)

@@ -14,11 +14,11 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from antlab.pictures.outline import Folded, Outline, Wrapped
+from antlab.problems.ant.primitives import ARITY, CHOOSER, IF_FOOD_AHEAD
 from antlab.program import Program
-from antlab.program.opcodes import ARITY, CHOOSER, IF_FOOD_AHEAD
 
 if TYPE_CHECKING:
-    from antlab.engine.machine import Indices
+    from antlab.arrays import Indices
 
 _PARTS = (
     "guide",

@@ -1,0 +1,1 @@
+"""Genetic programming on any problem: trees, operators, selection and the loop."""

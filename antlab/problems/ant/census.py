@@ -1,0 +1,138 @@
+"""Scores every program of one size in the normal series."""
+
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from antlab.arrays import Indices
+from antlab.errors import InputError
+from antlab.gp.population import new_brood
+from antlab.gp.search import STEPS_A_CALL
+from antlab.gp.trees import pack
+from antlab.problems.ant.enumeration import list_labellings
+from antlab.problems.ant.primitives import ARITY, IF_FOOD_AHEAD, MOVE, PROGN3
+from antlab.problems.ant.scoring import new_scorer, score
+from antlab.problems.ant.trail import Trail
+from antlab.problems.ant.world import build_world
+from antlab.program import Program
+from antlab.threads import in_order
+
+SOLUTIONS_KEPT = 1_000
+_LONGEST_HOURS = 24
+_LARGEST_COUNTED = 40  # already far beyond any machine
+_SAMPLE_SIZE, _SAMPLE_SECONDS = 12, 0.2
+# By the first opcode of each arity, how many opcodes have that arity.
+_LABELS = {MOVE: 3, IF_FOOD_AHEAD: 2, PROGN3: 1}
+
+
+@dataclass
+class Census:
+    size: int
+    by_food: Indices  # how many programs eat 0, 1, ... pellets
+    first_solutions: list[Program] = field(default_factory=list)
+
+    @property
+    def programs(self) -> int:
+        return int(self.by_food.sum())
+
+    @property
+    def solutions(self) -> int:
+        return int(self.by_food[-1])
+
+    @property
+    def most_food(self) -> int:
+        return int(np.flatnonzero(self.by_food).max(initial=0))
+
+    @property
+    def total_food(self) -> int:
+        return sum(food * count for food, count in enumerate(self.by_food.tolist()))
+
+
+class _Portion(NamedTuple):
+    shape: bytes
+    first: int
+    length: int
+
+
+@cache
+def count_programs(size: int, trees: int = 1) -> int:
+    """The rows of `trees` programs that have `size` nodes between them."""
+    if size <= 0 or trees == 0:
+        return int(size == trees)
+    return sum(n * count_programs(size - 1, trees - 1 + ARITY[g]) for g, n in _LABELS.items())
+
+
+def _shapes(size: int, trees: int = 1) -> Iterator[bytes]:
+    if size == 0:
+        yield b""
+    for gene in _LABELS:
+        if trees and count_programs(size - 1, trees - 1 + ARITY[gene]):
+            for rest in _shapes(size - 1, trees - 1 + ARITY[gene]):
+                yield bytes([gene]) + rest
+
+
+class _Counter(threading.local):
+    """Each thread has its own brood and scorer."""
+
+    def __init__(self, size: int, trail: Trail) -> None:
+        self.size, self.cases = size, len(trail.food)
+        self.portion = max(1, STEPS_A_CALL // max(trail.steps, self.cases, 600))
+        self.brood = new_brood(self.portion, size, self.cases)
+        self.scorer = new_scorer(build_world((trail,)), self.portion, size)
+
+    def portions(self) -> Iterator[_Portion]:
+        for shape in _shapes(self.size):
+            labellings = math.prod(_LABELS[gene] for gene in shape)
+            for first in range(0, labellings, self.portion):
+                yield _Portion(shape, first, min(self.portion, labellings - first))
+
+    def count(self, portion: _Portion) -> Census:
+        tree, _ = pack([Program(portion.shape)])
+        list_labellings(tree, portion.first, portion.length, self.brood)
+        score(self.scorer, self.brood, self.brood, 0, portion.length)
+        remaining = self.brood.remaining[: portion.length]
+        solutions = np.flatnonzero(remaining == 0)[:SOLUTIONS_KEPT].tolist()
+        by_food = np.bincount(self.cases - remaining, minlength=self.cases + 1)
+        return Census(self.size, by_food, [self.brood.program(each) for each in solutions])
+
+
+def check_feasible(size: int, trail: Trail, workers: int) -> None:
+    """Refuse a census that would take days, going by a short trial on this trail."""
+    programs = count_programs(min(size, _LARGEST_COUNTED))
+    if programs * trail.steps < 10**12:
+        return
+    counter, timed, seconds = _Counter(min(size, _SAMPLE_SIZE), trail), 0, 0.0
+    counter.count(next(counter.portions())._replace(length=1))  # loads the kernels
+    for portion in counter.portions():
+        began = time.thread_time()
+        timed += counter.count(portion).programs
+        seconds += time.thread_time() - began
+        if seconds > _SAMPLE_SECONDS:
+            break
+    hours = programs * seconds / timed / workers / 3600
+    if hours > _LONGEST_HOURS:
+        days, over = hours / 24, "over " * (size > _LARGEST_COUNTED)
+        wait = f"{days:,.1f} days" if days < 730 else f"{days / 365:.3g} years"
+        raise InputError(
+            f"size {size:,} has {over}{programs:,} programs, which would take {over or 'about '}"
+            f"{wait} here. The limit is {_LONGEST_HOURS} hours."
+        )
+
+
+def take_census(size: int, trail: Trail, workers: int) -> Iterator[Census]:
+    """The count so far, after each portion. The last one is whole."""
+    counter = _Counter(size, trail)
+    total = Census(size, np.zeros(len(trail.food) + 1, np.int64))
+    yield total
+    with closing(in_order(counter.count, counter.portions(), workers)) as parts:
+        for part in parts:
+            solutions = [*total.first_solutions, *part.first_solutions][:SOLUTIONS_KEPT]
+            total = Census(size, total.by_food + part.by_food, solutions)
+            yield total

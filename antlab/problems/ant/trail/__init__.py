@@ -1,0 +1,18 @@
+"""Trails: the grid, its file, and where to find one by name."""
+
+from antlab.problems.ant.trail.catalogue import BUILT_IN, load_trail, resemblance
+from antlab.problems.ant.trail.generator import generate_trail
+from antlab.problems.ant.trail.grid import HEADINGS, Cell, Trail
+from antlab.problems.ant.trail.notation import format_trail, parse_trail
+
+__all__ = [
+    "BUILT_IN",
+    "HEADINGS",
+    "Cell",
+    "Trail",
+    "format_trail",
+    "generate_trail",
+    "load_trail",
+    "parse_trail",
+    "resemblance",
+]

@@ -1,0 +1,126 @@
+"""Figures of how the runs went on: success as the budget is spent, and measures by generation."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from antlab.errors import printable
+from antlab.experiments.effort import success_rate
+from antlab.experiments.results import Measured, show_name
+from antlab.report import drawing
+from antlab.report.factors import Factor, grouped, in_panels, label
+from antlab.report.outcome_plots import (
+    MOST_PANELS,
+    percentage,
+    split_lines,
+    style_index,
+)
+from antlab.report.parts import Picture
+from antlab.report.summary import Numbers, Summary, ranked
+
+_MOST_POINTS = 400
+Course = tuple[Numbers, Numbers, Numbers, Numbers]  # x, and the value with its two limits
+
+
+class _Line(NamedTuple):
+    name: str
+    style: int
+    cell: Summary
+
+
+_Panels = list[tuple[str, list[_Line]]]
+
+
+def success_curves(cells: list[Summary], factors: list[Factor]) -> Picture:
+    panels, note = _arrange(cells, factors)
+    counts_evaluations = {cell.cell.settings.get("algorithm") != "gp" for cell in cells}
+    units = [["individuals", "evaluations"][counts] for counts in sorted(counts_evaluations)]
+    x_label = f"{' or '.join(units).capitalize()} used"
+    draw = partial(_draw, panels, _success_course, x_label, "Runs solved", True, steps=True)
+    return Picture("success-curves", "Success curves", f"Bands are 95% intervals.{note}", draw)
+
+
+def measure_curves(cells: list[Summary], factors: list[Factor], measure: Measured) -> Picture:
+    def course(cell: Summary) -> Course:
+        curve = cell.curves[measure.name]
+        kept = slice(None, None, 1 + len(curve.generations) // _MOST_POINTS)
+        return curve.generations[kept], curve.mean[kept], curve.low[kept], curve.high[kept]
+
+    panels, note = _arrange(cells, factors)
+    if any(cell.curves[measure.name].thins_out for cell in cells):
+        note += " A run that has ended drops out, so late generations average only the others."
+    name = "".join(c if c.isascii() and c.isalnum() else "-" for c in measure.name.lower())
+    title = printable(measure.label)
+    return Picture(
+        f"measure-{name}",
+        f"{title} over the generations",
+        f"Means over the runs; bands are 95% intervals.{note}",
+        partial(_draw, panels, course, "Generation", title, measure.is_share),
+    )
+
+
+def _arrange(cells: list[Summary], factors: list[Factor]) -> tuple[_Panels, str]:
+    """Every cell if there is room, and otherwise the best, with a sentence that says so."""
+    lines, rest = split_lines(factors)
+    groups = in_panels(cells, rest)
+    if len(groups) <= MOST_PANELS:
+        return [
+            (
+                label(group[0], rest) if rest else "",
+                [_Line(label(cell, lines), style_index(cell, lines), cell) for cell in group],
+            )
+            for group in groups
+        ], ""
+    if lines:
+        best = [ranked(group)[0] for group in grouped(cells, lines)]
+        which = f"the most successful cell of each {show_name(lines[0].name)}"
+    else:
+        best = ranked(cells)[:4]
+        which = "the four most successful cells"
+    shown = [_Line(label(cell, factors), index, cell) for index, cell in enumerate(best)]
+    return [("", shown)], f" Shown: {which}. Picking from {len(cells):,} cells flatters them."
+
+
+def _success_course(cell: Summary) -> Course:
+    costs = np.unique(cell.costs)
+    spent = np.concatenate([[0], costs[:: 1 + len(costs) // _MOST_POINTS], [cell.cell.budget]])
+    solved = np.searchsorted(cell.costs, spent, side="right")
+    rate, low, high = np.array([success_rate(int(count), cell.runs) for count in solved]).T
+    return spent, rate, low, high
+
+
+def _draw(
+    panels: _Panels,
+    course: Callable[[Summary], Course],
+    x_label: str,
+    y_label: str,
+    is_share: bool,
+    steps: bool = False,
+) -> Figure:
+    budgets = {line.cell.cell.budget for _, lines in panels for line in lines}
+    titles = [title for title, _ in panels]
+    figure, all_axes = drawing.panels(titles, x_label, y_label, share_x=len(budgets) == 1)
+    handles = {}
+    for axes, (_, lines) in zip(all_axes, panels, strict=True):
+        for name, index, cell in lines:
+            x, value, low, high = course(cell)
+            style = drawing.line_style(index)
+            style["markevery"] = (0.04 * index + 0.1, 0.3)
+            drawn = "steps-post" if steps else "default"
+            if len(x) < 2 or np.isnan(value).any():  # Matplotlib cannot space markers on these
+                style["markevery"] = 1 + len(x) // 5
+            [handles[name]] = axes.plot(x, value, drawstyle=drawn, **style)
+            band = axes.fill_between(x, low, high, step="post" if steps else None)
+            band.set(color=style["color"], alpha=0.13, linewidth=0)
+    for axes in all_axes:
+        axes.set(xlim=(0, None), ylim=(-0.01, 1.01) if steps else (0, None))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+        axes.xaxis.set_major_formatter(drawing.short_number)
+        if is_share:
+            axes.yaxis.set_major_formatter(percentage)
+    drawing.add_legend(figure, handles)
+    return figure

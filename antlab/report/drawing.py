@@ -1,0 +1,117 @@
+"""The look that all figures share, and their files."""
+
+import io
+import textwrap
+import warnings
+from base64 import b64encode
+from typing import Any, NamedTuple
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from antlab.report.parts import Picture
+
+PAGE_WIDTH, COLUMN_WIDTH = 7.0, 4.4  # inches
+# Okabe and Ito's colours for colour-blind readers. Dashes and markers say the same in grey.
+_COLOURS = ("#000000", "#E69F00", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#888888")
+_DASHES = ("-", (0, (5, 2)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2.5, 1)), (0, (8, 2)))
+_MARKERS = "osD^vPX*"
+MOST_LINES = len(_COLOURS)
+_DOTS_AN_INCH, _MOST_DOTS = 200, 6_000
+_STYLE = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "figure.labelsize": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    "grid.linewidth": 0.6,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 3.2,
+    "legend.frameon": False,
+    "legend.handlelength": 3.2,
+    "svg.hashsalt": "antlab",  # the same results give the same files
+    "text.parse_math": False,  # users' names stay text
+}
+
+
+class Image(NamedTuple):
+    svg: bytes
+    png: bytes
+    is_narrow: bool  # enough for two to stand side by side
+
+    @property
+    def svg_in_base64(self) -> str:
+        return b64encode(self.svg).decode()
+
+
+def render(picture: Picture) -> Image:
+    """The same image whatever the user's own Matplotlib settings are."""
+    svg, png = io.BytesIO(), io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # such as a name with a glyph the font lacks
+        figure = picture.draw()
+        if layout := figure.get_layout_engine():  # once, where saving would do it for each file
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        dots = min(_DOTS_AN_INCH, _MOST_DOTS / max(figure.get_size_inches()))
+        figure.savefig(png, format="png", dpi=dots, pil_kwargs={"compress_level": 3})
+    return Image(svg.getvalue(), png.getvalue(), figure.get_figwidth() < PAGE_WIDTH)
+
+
+def line_style(index: int) -> dict[str, Any]:
+    return {
+        "color": _COLOURS[index % len(_COLOURS)],
+        "linestyle": _DASHES[index % len(_DASHES)],
+        "marker": _MARKERS[index % len(_MARKERS)],
+    }
+
+
+def panels(
+    titles: list[str], x_label: str, y_label: str, share_x: bool = True
+) -> tuple[Figure, list[Axes]]:
+    """A grid on shared scales, with room above it for a legend."""
+    columns = 2 if len(titles) == 4 else min(len(titles), 3 if len(titles) <= 9 else 4)
+    rows = -(-len(titles) // columns)
+    width = COLUMN_WIDTH if len(titles) == 1 else PAGE_WIDTH
+    figure = Figure((width, 1.1 + rows * min(2.1, 5.4 / columns)), layout="constrained")
+    grid = figure.subplots(rows, columns, sharex=share_x, sharey=True, squeeze=False)
+    used = list(np.ravel(grid))
+    while len(used) > len(titles):
+        used.pop().remove()
+        used[-columns].tick_params(labelbottom=True)
+    for axes, title in zip(used, titles, strict=True):
+        axes.set_title(wrapped(title, 90 // max(2, columns)))
+    if len(titles) == 1:
+        used[0].set(xlabel=x_label, ylabel=y_label)
+    else:
+        figure.supxlabel(x_label)
+        figure.supylabel(y_label)
+    return figure, used
+
+
+def add_legend(figure: Figure, handles: dict[str, Any]) -> None:
+    if len(handles) > 1:
+        names = [wrapped(name, 50) for name in handles]
+        # A column takes its text and about ten letters more, at fifteen letters an inch.
+        room = figure.get_figwidth() * 15 // (min(50, max(map(len, names))) + 10)
+        columns = -(-len(names) // -(-len(names) // max(1, int(room))))
+        figure.legend(list(handles.values()), names, loc="outside upper center", ncols=columns)
+
+
+def wrapped(text: str, width: int) -> str:
+    return textwrap.fill(text, width, max_lines=3, placeholder="…", break_on_hyphens=False)
+
+
+def short_number(number: float, _position: object = None) -> str:
+    """An axis label such as 150k."""
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(number) >= size:
+            return f"{number / size:g}{suffix}"
+    return f"{number:g}"

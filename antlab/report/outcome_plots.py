@@ -1,0 +1,169 @@
+"""Figures of what the cells came to: success, food remaining and effort."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullFormatter
+
+from antlab.experiments.effort import Estimate
+from antlab.experiments.results import show_name
+from antlab.report import drawing
+from antlab.report.factors import Factor, grouped, in_panels, label
+from antlab.report.parts import Picture
+from antlab.report.summary import Numbers, Summary, ranked
+
+MOST_PANELS = 16
+_MOST_ROWS = 48
+
+
+class Outcome(NamedTuple):
+    name: str
+    label: str
+    of: Callable[[Summary], Estimate | None]
+
+
+SUCCESS = Outcome("success", "Runs solved", lambda cell: cell.success)
+REMAINING = Outcome("remaining", "Mean food remaining", lambda cell: cell.remaining)
+EFFORT = Outcome("effort", "Effort", lambda cell: cell.effort)
+_TESTS = Outcome("tests", "Food left on test trails", lambda c: c.test_remaining)
+
+
+def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Picture]:
+    """Curves along the numeric factor with most values, or else a row for each cell."""
+    outcomes = [SUCCESS, REMAINING, EFFORT, *[_TESTS] * any(c.test_remaining for c in cells)]
+    numeric = [f for f in factors if f.is_numeric and len(f.levels) >= 3]
+    numeric = [f for f in numeric if all(c.varied.get(f.name) is not None for c in cells)]
+    if x := max(numeric, key=lambda factor: len(factor.levels), default=None):
+        lines, rest = split_lines([factor for factor in factors if factor != x])
+        if len(in_panels(cells, rest)) <= MOST_PANELS:
+            return [
+                Picture(
+                    outcome.name,
+                    f"{outcome.label} against {show_name(x.name)}",
+                    f"Bands are 95% intervals. {effort_note(cells) * (outcome is EFFORT)}",
+                    partial(draw_against, cells, outcome, x, lines, rest),
+                )
+                for outcome in outcomes
+            ]
+    caption = f"Bars are 95% intervals. {effort_note(cells)}"
+    if len(cells) > _MOST_ROWS:
+        caption += f" These are the {_MOST_ROWS} most successful cells of {len(cells):,}."
+        cells = ranked(cells)[:_MOST_ROWS]
+    draw = partial(_draw_rows, cells, factors, outcomes)
+    return [Picture("outcomes", "Success, food remaining and effort", caption, draw)]
+
+
+def split_lines(factors: list[Factor]) -> tuple[list[Factor], list[Factor]]:
+    """The factor that is best shown as lines in one panel, if any, and the rest."""
+    fit = [factor for factor in factors if len(factor.levels) <= drawing.MOST_LINES]
+    lines = sorted(fit, key=lambda factor: (factor.is_numeric, -len(factor.levels)))[:1]
+    return lines, [factor for factor in factors if factor not in lines]
+
+
+def style_index(cell: Summary, lines: list[Factor]) -> int:
+    """A level has the same colour in every figure."""
+    return lines[0].place(cell) if lines else 0
+
+
+def draw_against(
+    cells: list[Summary], outcome: Outcome, x: Factor, lines: list[Factor], rest: list[Factor]
+) -> Figure:
+    groups = in_panels(cells, rest)
+    titles = [label(group[0], rest) if rest else "" for group in groups]
+    x_label = show_name(x.name).capitalize() + " (log scale)" * _is_widely_spread(x)
+    figure, all_axes = drawing.panels(titles, x_label, outcome.label)
+    handles = {}
+    for axes, group in zip(all_axes, groups, strict=True):
+        for line in grouped(group, lines):
+            style = drawing.line_style(style_index(line[0], lines))
+            places = np.array([cell.varied[x.name] for cell in line], float)
+            order = np.argsort(places)
+            places, (value, low, high) = places[order], _estimates(line, outcome)[:, order]
+            [handles[label(line[0], lines)]] = axes.plot(places, value, clip_on=False, **style)
+            axes.fill_between(places, low, high, color=style["color"], alpha=0.13, linewidth=0)
+            if (unknown := np.isinf(value)).any():
+                axes.plot(places[unknown], low[unknown], "^", color=style["color"], mfc="white")
+            lone = np.convolve(~unknown, [1, 0, 1])[1:-1] == 0  # a band needs a neighbour
+            axes.vlines(places[lone], low[lone], high[lone], style["color"], linewidth=3, alpha=0.2)
+    _scale_factor(all_axes[0], x, ticks=6 if len(groups) > 1 else 12)
+    _scale_outcome(all_axes[0].yaxis, outcome, cells)
+    drawing.add_legend(figure, handles)
+    return figure
+
+
+def _draw_rows(cells: list[Summary], factors: list[Factor], outcomes: list[Outcome]) -> Figure:
+    lines, rest = split_lines(factors)
+    groups = grouped(cells, rest)
+    cells = [cell for group in groups for cell in group]
+    rows = np.arange(len(cells)) + [n / 2 for n, group in enumerate(groups) for _ in group]
+    names = [drawing.wrapped(label(cell, [*rest, *lines]), 45) for cell in cells]
+    row_height = 0.06 + 0.13 * (1 + max(name.count("\n") for name in names))
+    figure = Figure((drawing.PAGE_WIDTH, 0.9 + row_height * (rows[-1] + 1)), layout="constrained")
+    all_axes = figure.subplots(1, len(outcomes), sharey=True, gridspec_kw={"wspace": 0.06})
+    for axes, outcome in zip(all_axes, outcomes, strict=True):
+        for row, cell, (value, low, high) in zip(
+            rows, cells, _estimates(cells, outcome).T, strict=True
+        ):
+            style = drawing.line_style(style_index(cell, lines))
+            if np.isinf(value):
+                axes.plot(low, row, ">", color=style["color"], mfc="white")
+            else:
+                axes.plot([low, high], [row, row], color=style["color"])
+                axes.plot(value, row, clip_on=False, markersize=4, **style)
+        axes.set_xlabel(drawing.wrapped(outcome.label, 22))
+        axes.set(yticks=rows, yticklabels=names, ylim=(rows[-1] + 0.7, -0.7))
+        axes.tick_params(axis="y", length=0, pad=6)
+        _scale_outcome(axes.xaxis, outcome, cells)
+    return figure
+
+
+def effort_note(cells: list[Summary]) -> str:
+    note = "A hollow triangle is the lower limit of effort where no run succeeded."
+    return note * any(not cell.solved for cell in cells)
+
+
+def _estimates(cells: list[Summary], outcome: Outcome) -> Numbers:
+    return np.array([outcome.of(cell) or [np.nan] * 3 for cell in cells], float).T
+
+
+def _is_widely_spread(x: Factor) -> bool:
+    """Whether an even scale would pile up the low values."""
+    levels = np.array(x.levels, float)
+    return bool(levels.max() >= 50 * levels[levels > 0].min())
+
+
+def _scale_factor(axes: Axes, x: Factor, ticks: int) -> None:
+    levels = np.array(x.levels, float)
+    if _is_widely_spread(x):
+        least = levels[levels > 0].min()
+        axes.set_xscale("symlog", linthresh=2 * least, linscale=0.5)
+        marks = np.outer(10.0 ** np.arange(-6, 9), [1, 2, 5] if ticks > 6 else [1]).ravel()
+        within = marks[(marks >= least) & (marks <= levels.max())]
+        axes.set_xticks([*levels[levels == 0], *within])
+        axes.set_xticks([], minor=True)
+    else:
+        is_whole = isinstance(x.levels[0], int)
+        axes.xaxis.set_major_locator(MaxNLocator(ticks + 1, steps=[1, 2, 5, 10], integer=is_whole))
+    is_rate = isinstance(x.levels[0], float)
+    axes.xaxis.set_major_formatter(percentage if is_rate else drawing.short_number)
+
+
+def _scale_outcome(axis: Axis, outcome: Outcome, cells: list[Summary]) -> None:
+    name = "y" if axis is axis.axes.yaxis else "x"
+    efforts = [limit for cell in cells for limit in cell.effort if np.isfinite(limit)]
+    if outcome is EFFORT and max(efforts) > 20 * min(efforts):
+        axis.axes.set(**{f"{name}scale": "log"})
+        axis.set_minor_formatter(NullFormatter())
+    else:
+        axis.axes.set(**{f"{name}lim": (0, 1 if outcome is SUCCESS else None)})
+        axis.set_major_locator(MaxNLocator(7 if name == "y" else 4, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(percentage if outcome is SUCCESS else drawing.short_number)
+
+
+def percentage(share: float, _position: object = None) -> str:
+    return f"{round(share * 100, 6):g}%"

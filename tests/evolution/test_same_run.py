@@ -1,0 +1,183 @@
+"""A run is its settings, its seed and its changes, however it is driven."""
+
+import asyncio
+import signal
+import threading
+import zlib
+
+import pytest
+
+import antlab
+from antlab import Change, Evolution, InputError, Settings
+from antlab.evolution import MEASURES
+from antlab.evolution import gp_search as gp
+from antlab.settings import SELECTIONS
+from tests.conftest import json_lines
+from tests.stops import Impatient
+
+ENDLESS = Settings(seed=11, generations=120, stop_on_solution=False)
+CHANGES = [Change(20, "mutation", 0.2), Change(45, "selection", "lexicase"), Change(90, "elite", 3)]
+
+
+def essence(result):
+    curves = [result.history[name].tolist() for name in ("best", "mean", "size")]
+    return str(result.program), result.cost, result.changes, curves
+
+
+def fingerprint(result):
+    return zlib.crc32(repr([str(result.program), result.history["mean"].tolist()]).encode())
+
+
+def test_chunk_size_and_measures_leave_the_run_alone():
+    whole = Evolution(ENDLESS, changes=CHANGES).run()
+    stepped = Evolution(ENDLESS, changes=CHANGES, measures=MEASURES)
+    while not stepped.finished:
+        stepped.advance(7)
+    assert essence(stepped.snapshot()) == essence(whole)
+
+
+def test_tuning_a_stream_equals_scheduling_the_changes():
+    async def watch():
+        evolution = Evolution(ENDLESS)
+        async for snapshot in evolution.stream():
+            due = {c.setting: c.value for c in CHANGES if c.generation == snapshot.generation + 1}
+            evolution.tune(**due)
+        return snapshot
+
+    assert essence(asyncio.run(watch())) == essence(Evolution(ENDLESS, changes=CHANGES).run())
+
+
+def test_a_change_acts_from_the_next_generation():
+    evolution = Evolution(ENDLESS)
+    evolution.advance(10)
+    evolution.tune(mutation=0.3)
+    evolution.tune(mutation=0.5, crossover=0.1)
+    evolution.tune(crossover=0.6)
+    tuned, untouched = evolution.run(), Evolution(ENDLESS).run()
+    assert tuned.changes == (Change(11, "mutation", 0.5),)
+    same = tuned.history["mean"][:11] == untouched.history["mean"][:11]
+    assert same.tolist() == [True] * 10 + [False]
+
+
+def test_changes_made_from_another_thread_are_recorded_where_they_acted():
+    evolution = Evolution(ENDLESS.replace(generations=3000))
+    runner = threading.Thread(target=evolution.run)
+    runner.start()
+    for step in range(1, 30):
+        evolution.tune(mutation=step / 100)
+        runner.join(0.002)
+    runner.join()
+    result = evolution.snapshot()
+    assert essence(Evolution(result.settings, changes=result.changes).run()) == essence(result)
+
+
+@pytest.mark.parametrize("values", [{"population": 9}, {"mutation": 5}, {"elite": 151}, {"x": 1}])
+def test_a_refused_change_leaves_the_run_as_it_was(values):
+    evolution = Evolution(ENDLESS)
+    evolution.advance(5)
+    with pytest.raises(InputError):
+        evolution.tune(crossover=0.1, **values)
+    assert essence(evolution.run()) == essence(Evolution(ENDLESS).run())
+
+
+@pytest.mark.parametrize(
+    ("scenario", "values"),
+    [
+        *(("advanced", {"selection": selection}) for selection in SELECTIONS),
+        ("advanced", {"mutation_kind": "subtree", "mutation": 0.5, "max_depth": 7}),
+        ("simple", {"trail": ["john-muir", "generated:4"]}),
+        ("benchmark-small", {"generations": 900}),
+        ("benchmark-large", {}),
+        ("benchmark-large", {"series": "advanced", "mutation": 0.01}),
+        ("los-altos", {"generations": 40}),
+    ],
+)
+def test_shortcuts_change_nothing(scenario, values):
+    settings = antlab.load_scenario(scenario).settings(seed=8, stop_on_solution=False, **values)
+    quick, plain = (Evolution(settings, shortcuts=on).run() for on in (True, False))
+    assert essence(quick) == essence(plain)
+    assert quick.evaluations < plain.evaluations == plain.individuals * len(settings.trails)
+
+
+def test_scoring_in_portions_gives_the_same_run(monkeypatch):
+    whole = Evolution(ENDLESS, changes=CHANGES).run()
+    monkeypatch.setattr(gp, "STEPS_A_CALL", 10_000)
+    assert essence(Evolution(ENDLESS, changes=CHANGES).run()) == essence(whole)
+
+
+def test_a_generation_stopped_part_way_leaves_the_run_whole(monkeypatch):
+    whole = Evolution(ENDLESS).run()
+    monkeypatch.setattr(gp, "STEPS_A_CALL", 10_000)
+    evolution = Evolution(ENDLESS)
+    evolution.advance(3)
+    assert evolution.advance(stop=Impatient(looks=4)).generation == 3
+    assert essence(evolution.run()) == essence(whole)
+
+
+def test_a_run_goes_on_unharmed_after_ctrl_c(monkeypatch):
+    def evolve_then_interrupt(*arguments):
+        made = evolve(*arguments)
+        signal.raise_signal(signal.SIGINT)
+        return made
+
+    whole, evolution, evolve = Evolution(ENDLESS).run(), Evolution(ENDLESS), gp.evolve
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a runner may have its own
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(gp, "evolve", evolve_then_interrupt)
+        evolution.advance(8)
+    signal.signal(signal.SIGINT, usual)
+    assert essence(evolution.run()) == essence(whole)
+
+
+@pytest.mark.parametrize("generation", [1, 19, 20, 33, 64, 65, 120])
+def test_a_fork_left_alone_repeats_the_run(generation):
+    evolution = Evolution(ENDLESS, changes=CHANGES)
+    snapshots = [evolution.advance() for _ in range(120)]
+    fork = evolution.fork(generation)
+    assert essence(fork.snapshot()) == essence(snapshots[generation - 1])
+    assert fork.snapshot().population.gains.tolist() == (
+        snapshots[generation - 1].population.gains.tolist()
+    )
+    assert essence(fork.run()) == essence(snapshots[-1])
+
+
+def test_a_tuned_fork_drops_the_old_future_and_leaves_the_original():
+    evolution = Evolution(ENDLESS, changes=CHANGES)
+    before = essence(evolution.run())
+    fork = evolution.fork(40)
+    fork.tune(crossover=0.1)
+    expected = Evolution(ENDLESS, changes=[CHANGES[0], Change(41, "crossover", 0.1)]).run()
+    assert essence(fork.run()) == essence(expected)
+    assert essence(evolution.snapshot()) == before
+
+
+def test_a_solved_run_can_go_on():
+    evolution = Evolution(Settings(seed=1))
+    solved = evolution.run()
+    assert solved.solved
+    assert solved.generation == solved.found_in < 333
+    evolution.tune(stop_on_solution=False)
+    assert (evolution.run().generation, evolution.run().cost) == (333, solved.cost)
+
+
+@pytest.mark.parametrize("workers", [1, 4])
+def test_the_command_gives_the_apis_runs(cli, workers):
+    lines = json_lines(
+        cli("run", "--seed", 5, "--runs", 9, "--workers", workers, "--json", "--history")
+    )
+    results = [antlab.run(seed=seed) for seed in range(5, 14)]
+    assert [(line["seed"], line["program"], line["history"]["mean"]) for line in lines] == [
+        (result.seed, str(result.program), result.history["mean"].tolist()) for result in results
+    ]
+
+
+# Not known from elsewhere: these pin today's runs. If they change, raise ENGINE_VERSION with them.
+PINNED = {1: 3363411351}
+
+
+def test_the_engine_version_names_these_runs():
+    runs = [antlab.run(ENDLESS, selection=selection) for selection in SELECTIONS]
+    runs += [antlab.run(ENDLESS, series="normal", mutation_kind="subtree", mutation=0.5)]
+    runs += [antlab.run(ENDLESS, algorithm=name, generations=5) for name in ("archive", "random")]
+    runs += [antlab.run(antlab.load_scenario("koza").settings(seed=1))]
+    assert zlib.crc32(repr([fingerprint(run) for run in runs]).encode()) == PINNED[ENDLESS.engine]
