@@ -74,7 +74,7 @@ class Population:
     def inactive_nodes(self) -> Indices:
         """For each individual, the nodes that choosers switch off."""
         spans = self._brood.nodes[: self._brood.starts[-1]] // ONE_SPAN
-        return self._by_individual(switched_off(self._genes, np.arange(len(spans)) + spans))
+        return self._by_individual(switched_off(self._genes, np.arange(len(spans)) + spans, 8))
 
     @cached_property
     def never_run_nodes(self) -> Indices:

@@ -1,13 +1,12 @@
-"""The kinds of node. A program is a row of these in prefix order."""
+"""The ant's kinds of node, and their opcodes."""
 
-MOVE, LEFT, RIGHT = TERMINALS = (0, 1, 2)
-IF_FOOD_AHEAD, PROGN2, PROGN3, PROGN4, NEUT_PROGN = FUNCTIONS = (3, 4, 5, 6, 7)
-# Chooser C is CHOOSER + C. Its bit 0 runs neut-progn's first branch, and bit 1 the second.
-CHOOSER = 8
+from antlab.gp.primitives import Primitives
 
-NAMES = (
-    *("move", "left", "right"),
-    *("if-food-ahead", "progn2", "progn3", "progn4", "neut-progn"),
-    *("0", "1", "2", "3"),
+ANT = Primitives.of(
+    {"move": 0, "left": 0, "right": 0, "if-food-ahead": 2, "progn2": 2, "progn3": 3, "progn4": 4},
+    join="progn2",
 )
-ARITY = (0, 0, 0, 2, 2, 3, 4, 3, 0, 0, 0, 0)
+MOVE, LEFT, RIGHT = TERMINALS = ANT.terminals
+IF_FOOD_AHEAD, PROGN2, PROGN3, PROGN4, NEUT_PROGN = FUNCTIONS = (*ANT.functions, ANT.neutral)
+CHOOSER = ANT.chooser
+NAMES, ARITY = ANT.names, ANT.arities
