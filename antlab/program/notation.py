@@ -27,6 +27,15 @@ _DEAP_TURNS = {"turn_left": opcodes.RIGHT, "turn_right": opcodes.LEFT}
 _ECJ_BEST = re.compile(r"Best Individual of Run:.*?Tree 0:(.*?)(?:\n\s*\n|\Z)", re.DOTALL)
 
 
+def check_name(name: str) -> None:
+    """Refuse a name that could not be read back from a program's text."""
+    if not re.fullmatch(r"""[^\s(),;#"']+""", name) or not name.isprintable():
+        raise InputError(
+            f"{quoted(name)} cannot stand in a program. "
+            "Give it a name without spaces, brackets, quotes, commas, ; or #."
+        )
+
+
 def parse(text: str) -> Program:
     """The one program in `text`."""
     programs = list(itertools.islice(_Parser(text).programs(), 2))

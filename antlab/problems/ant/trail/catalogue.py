@@ -1,11 +1,13 @@
 """Finds a trail by its name, its recipe or its path."""
 
 import os
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.files import named_file, read_text
 from antlab.problems.ant.trail.generator import generate_trail
@@ -14,6 +16,27 @@ from antlab.problems.ant.trail.notation import parse_trail
 
 BUILT_IN = ("santa-fe", "los-altos", "john-muir")
 _RECIPE = {"length": int, "turns": float, "gaps": int, "size": int}
+_MANY = re.compile(r"generated:(\d{1,18})(?:-|–|\.\.)(\d{1,18})(,.*)?")
+
+
+def load_trails(source: str | os.PathLike[str], folder: Path = Path()) -> tuple[Trail, ...]:
+    """As `load_trail`, but a recipe may have a range of seeds: `generated:1-50,length=60`."""
+    many = isinstance(source, str) and _MANY.fullmatch(source.lower().replace(" ", ""))
+    if not many:
+        return (load_trail(source, folder),)
+    first, last = int(many[1]), int(many[2])
+    trails: list[Trail] = []
+    cells = pellets = 0
+    with located(source):
+        if last < first:
+            raise InputError(f"the seeds run backwards. Write {last}-{first}.")
+        limits.check("the number of trails", last - first + 1, limits.TRAILS)
+        for seed in range(first, last + 1):
+            trails.append(trail := _generated(f"generated:{seed}{many[3] or ''}"))
+            cells, pellets = cells + trail.width * trail.height, pellets + len(trail.food)
+            limits.check(f"the number of cells by seed {seed}", cells, limits.GRID_CELLS)
+            limits.check(f"the number of pellets by seed {seed}", pellets, limits.PELLETS)
+    return tuple(trails)
 
 
 def load_trail(source: str | os.PathLike[str], folder: Path = Path()) -> Trail:
@@ -24,8 +47,11 @@ def load_trail(source: str | os.PathLike[str], folder: Path = Path()) -> Trail:
             if name in (built_in, built_in.replace("-", "")):
                 return _built_in(built_in)
         if name.startswith("generated:"):
+            recipe = source.lower().replace(" ", "")
             with located(source):
-                return _generated(source.lower().replace(" ", ""))
+                if many := _MANY.fullmatch(recipe):
+                    raise InputError(f"this takes one trail, such as generated:{many[1]}.")
+                return _generated(recipe)
     path = named_file(source, folder)
     if not os.path.lexists(path):
         advice = "" if path.suffix else f" {suggest(str(source), BUILT_IN)}"

@@ -1,0 +1,1 @@
+"""Truth tables as problems: the multiplexers, parity, and a user's CSV file."""
