@@ -4,15 +4,19 @@ import gc
 import sys
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from textual.screen import Screen
 
+from antlab.problems.ant.trail import Trail
+from antlab.program import Program
 from antlab.settings import Settings
 from antlab.tui.lab.live import Playback
 from antlab.tui.lab.main_screen import LabScreen
 from antlab.tui.lab.opening import Source
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
+from antlab.tui.screens import SCREENS
 from antlab.tui.terminal import BaseApp
 from antlab.user_code import UserCode
 
@@ -29,16 +33,41 @@ class LabApp(BaseApp):
         source: Source | None = None,
         trusted: Iterable[UserCode] = (),
         playback: Playback | None = None,
+        first: str = "run",
     ) -> None:
+        """`first` names the screen to open on."""
         super().__init__()
+        self.views: dict[str, RunView] = {}
+        self._first: str | None = first
         self._source = source or Settings()
         self.session = Session(self, playback or Playback(), self._paint_views)
         self.session.trusted += trusted
         self._usual_switch_interval, self._frozen = sys.getswitchinterval(), False
 
     def get_default_screen(self) -> Screen[None]:
-        self.lab = LabScreen(self, self.session)
+        self.lab = self.views["run"] = LabScreen(self.session)
         return self.lab
+
+    def go(self, name: str) -> RunView:
+        """Show a screen of `SCREENS`, in place of whatever covers the run."""
+        if name not in self.views:
+            self.views[name] = SCREENS[name].make(self.session)
+            self.install_screen(self.views[name], name)
+        view = self.views[name]
+        while self.screen not in (view, self.lab):
+            self.pop_screen()
+        if self.screen is not view:
+            self.push_screen(view)
+        return view
+
+    def replay(self, programs: list[Program], trails: list[Trail]) -> None:
+        from antlab.tui.replay import ReplayScreen
+
+        self.push_screen(ReplayScreen(programs, trails))
+
+    @property
+    def open_screens(self) -> list[Screen[Any]]:
+        return list(dict.fromkeys([*self.screen_stack, *self.views.values()]))
 
     def on_mount(self) -> None:
         self.session.spawn(partial(self.lab.opener.open, self._source), "opening")
@@ -57,6 +86,10 @@ class LabApp(BaseApp):
             # Each full collection would otherwise go through all of Numba, for a tenth of a second.
             gc.freeze()
             self._frozen = True
+        if self.session.run and self._first:
+            if self.screen is self.lab:
+                self.go(self._first)
+            self._first = None
         for screen in self.screen_stack:
             if isinstance(screen, RunView) and screen.is_current:
                 screen.paint_soon()

@@ -126,8 +126,12 @@ class BaseApp(App[None]):
         for message in filter(None, map(resemblance, trails)):
             self.notify(message, severity="warning", timeout=10)
 
+    @property
+    def open_screens(self) -> list[Screen[Any]]:
+        return self.screen_stack
+
     async def action_quit(self) -> None:
-        unsaved = [work for screen in self.screen_stack if (work := getattr(screen, "unsaved", ""))]
+        unsaved = [work for screen in self.open_screens if (work := getattr(screen, "unsaved", ""))]
         if not unsaved:
             self.exit()
         elif not isinstance(self.screen, _ConfirmQuit):

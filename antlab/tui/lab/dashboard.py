@@ -21,6 +21,7 @@ from antlab.tui.lab.session import Session
 from antlab.tui.lab.statistics import Statistics
 from antlab.tui.lab.view import RunView
 from antlab.tui.lab.walker import Walker
+from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import Lines
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.slider import Control, Slider
@@ -57,8 +58,8 @@ class Dashboard(RunView):
 
     def compose(self) -> ComposeResult:
         self.controls.border_title, self._details.border_title = "Controls", "Run"
+        yield ScreenBar()
         with Horizontal(id="header"):
-            yield self._badge
             yield self._state
             yield self._offers
             yield self.pace

@@ -9,7 +9,6 @@ from textual.screen import Screen
 
 from antlab.errors import InputError
 from antlab.problems.ant.trail import Trail
-from antlab.program import Program
 from antlab.settings import SETTINGS, Setting
 from antlab.settings.kinds import Count
 from antlab.tui.dialogs import Ask, Pick, save_as
@@ -19,7 +18,7 @@ from antlab.tui.lab.dashboard import Dashboard
 from antlab.tui.lab.live import LiveRun
 from antlab.tui.lab.opening import Opener
 from antlab.tui.lab.session import Session
-from antlab.tui.terminal import BaseApp, key
+from antlab.tui.terminal import key
 from antlab.tui.widgets.slider import Control
 
 _WITHOUT_A_RUN = ("pause", "pace", "nudge", "enter", "open")
@@ -50,8 +49,6 @@ something and it forks; the old curves stay, dotted.
         key("v", "replay", "Replay the best ant", "Replay"),
         key("s", "save", "Save the best ant", "Save"),
         key("S", "save_as", "Save the best ant as…"),
-        key("o", "odds", "Odds of these settings", "Odds"),
-        key("p", "population", "Population view", "Population"),
         key("f", "open", "Open scenario, trail, ant"),
         key("d", "charts", "Choose the charts' measures"),
         key("t", "trails", "Scores on each trail"),
@@ -59,9 +56,9 @@ something and it forks; the old curves stay, dotted.
         key("D", "draw", "Draw a trail"),
     ]
 
-    def __init__(self, app: BaseApp, session: Session) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lab, self.opener = app, Opener(app, session, self.replay)
+        self._lab, self.opener = session.app, Opener(session)
 
     @property
     def _run(self) -> LiveRun:
@@ -69,6 +66,8 @@ something and it forks; the old curves stay, dotted.
         return self.session.run
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
+        if action == "back":
+            return False
         if hasattr(Screen, f"action_{action}"):
             return True
         if not (run := self.session.run):
@@ -141,25 +140,7 @@ something and it forks; the old curves stay, dotted.
         snapshot = self._run.snapshot
         trails = [trail for trail, _ in wording.all_trails(snapshot.settings)]
         first = self.trail_number % len(trails)
-        self.replay([snapshot.program], trails[first:] + trails[:first])
-
-    def replay(self, programs: list[Program], trails: list[Trail]) -> None:
-        from antlab.tui.replay import ReplayScreen
-
-        self.app.push_screen(ReplayScreen(programs, trails))
-
-    def action_odds(self) -> None:
-        from antlab.tui.lab.odds_screen import OddsScreen
-
-        if not self.app.is_screen_installed("odds"):  # installed, so that its estimates last
-            self.app.install_screen(OddsScreen(self.session, self._run.snapshot.seed + 1), "odds")
-        if self.is_active:
-            self.app.push_screen("odds")
-
-    def action_population(self) -> None:
-        from antlab.tui.lab.population_screen import PopulationScreen
-
-        self.app.push_screen(PopulationScreen(self.session, self.replay))
+        self._lab.replay([snapshot.program], trails[first:] + trails[:first])
 
     def action_open(self) -> None:
         self.session.spawn(self.opener.choose, "opening")

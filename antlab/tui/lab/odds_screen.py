@@ -49,9 +49,10 @@ Choosing a cell applies its rates to the lab's run.
         key("escape,o", "back", "Back to the run", "Back"),
     ]
 
-    def __init__(self, session: Session, first_seed: int) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.estimator, self.map = Estimator(first_seed), OddsMap()
+        assert session.run
+        self.estimator, self.map = Estimator(session.run.snapshot.seed + 1), OddsMap()
         self.shown: dict[Settings, str] = {}  # each with its letter, the newest last
         self._letters = cycle(ascii_uppercase)
         self._asked: Settings | None = None

@@ -19,7 +19,6 @@ from antlab.scenario import Scenario, built_in_scenarios, load_scenario
 from antlab.settings import Settings
 from antlab.tui.dialogs import Ask, Confirm, Pick
 from antlab.tui.lab.session import Session
-from antlab.tui.terminal import BaseApp
 from antlab.user_code import UntrustedCodeError
 
 if TYPE_CHECKING:
@@ -95,10 +94,8 @@ def _offers() -> Iterator[tuple[str, str, Callable[[], Source]]]:
 class Opener:
     """Its coroutines wait on dialogs, so they run as workers."""
 
-    def __init__(
-        self, app: BaseApp, session: Session, replay: Callable[[list[Program], list[Trail]], None]
-    ) -> None:
-        self._app, self._session, self._replay = app, session, replay
+    def __init__(self, session: Session) -> None:
+        self._app, self._session = session.app, session
 
     async def choose(self) -> None:
         offers = await asyncio.to_thread(lambda: list(_offers()))
@@ -138,7 +135,7 @@ class Opener:
                     settings = session.afresh or Settings()
                     self._start(settings.replace(trail=source, steps=None), play)
                 case _:
-                    self._replay(source, list((session.current or Settings()).trails))
+                    self._app.replay(source, list((session.current or Settings()).trails))
         except InputError as error:
             self._app.refuse(error)
         self._keep_a_run()
@@ -161,7 +158,7 @@ class Opener:
         def only_replay(error: InputError) -> None:
             self._app.notify(f"{source.name}: {error}", severity="warning", timeout=15)
             self._keep_a_run()
-            self._replay([saved.program], list(saved.trails))
+            self._app.replay([saved.program], list(saved.trails))
 
         if recipe := await self._with_leave(source.name, lambda: saved.recipe(session.trusted)):
             session.replace_run(recipe[0], build, "Making the saved run again…", only_replay, False)

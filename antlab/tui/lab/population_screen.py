@@ -1,7 +1,6 @@
 """The population view: every individual of the generation on show."""
 
 import asyncio
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.text import Text
@@ -13,13 +12,13 @@ from textual.geometry import Size
 from textual.widgets import Footer, Static
 
 from antlab.problems.ant.trail import Trail
-from antlab.program import Program
 from antlab.tui.lab.error_picture import ErrorPicture
 from antlab.tui.lab.roster import Roster, RosterList, RosterView
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.lab.walker import Walker
 from antlab.tui.terminal import key
+from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import Lines
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.tree import ProgramTree
@@ -41,20 +40,17 @@ to the right of a dark one.
 """
     AUTO_FOCUS = "RosterList"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("s", "sort", "Sort by the next column", "Sort"),
-        key("S", "reverse", "Reverse the order"),
+        key("k", "sort", "Sort by the next column", "Sort"),
+        key("K", "reverse", "Reverse the order"),
         key("x", "picture", "Picture of errors, or list", "Picture"),
         key("h", "shade", "Shade pellets by eaters", "Shade"),
         key("t", "next_trail", "Next training trail"),
         key("v,enter", "replay", "Replay this ant", "Replay"),
         key("full_stop", "step(1)", "Next generation"),
         key("comma", "step(-1)", "Previous generation"),
-        key("escape,p", "back", "Back to the run", "Back"),
     ]
 
-    def __init__(
-        self, session: Session, replay: Callable[[list[Program], list[Trail]], None]
-    ) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.program_tree = ProgramTree(classes="panel")
         self.program_tree.can_focus = False
@@ -63,7 +59,7 @@ to the right of a dark one.
             RosterList(),
             ErrorPicture(),
         )
-        self._replay, self._state = replay, Lines()
+        self._state = Lines()
         self._population: Population | None = None
         self._trail_number = 0
 
@@ -71,8 +67,8 @@ to the right of a dark one.
         self.list.border_title, self.program_tree.border_title = "Ants", "Program"
         self.picture.border_title = "Who eats what"
         self.picture.border_subtitle = "↓ ants, by cluster · → pellets, the most eaten first"
+        yield ScreenBar()
         with Horizontal(id="header"):
-            yield Static("Population", id="name")
             yield self._state
         with Horizontal():
             with Grid(id="ant"):
@@ -129,7 +125,7 @@ to the right of a dark one.
         if roster := self.list.roster:
             settings = roster.population.settings
             program = roster.population.program(self.list.individual)
-            self._replay([program], [*settings.trails, *settings.test_trails])
+            self.session.app.replay([program], [*settings.trails, *settings.test_trails])
 
     @work(exclusive=True, group="roster")
     async def _read(self, population: "Population") -> None:
@@ -156,6 +152,8 @@ to the right of a dark one.
             first = sum(len(trail.food) for trail in trails[:number])
             shares = roster.eats[:, first : first + len(trails[number].food)].mean(axis=0)
         program = roster.population.program(self.list.individual)
+        if roster.population is population:
+            self.session.choose(self.list.individual)
         self.walker.show(program, trails[number], "", hurry=True)
         self.walker.shade(shares)
         self.walker.walk(self.is_active)

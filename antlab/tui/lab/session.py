@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 from textual.worker import Worker
 
 from antlab.errors import InputError
+from antlab.program import Program
 from antlab.settings import SELECTIONS, SETTINGS, Settings
 from antlab.tui.lab.live import LiveRun, Playback
-from antlab.tui.terminal import BaseApp
 from antlab.user_code import UserCode
 
 if TYPE_CHECKING:
     from antlab.evolution import Evolution
+    from antlab.tui.app import LabApp
 
 Builder = Callable[[Event], "Evolution"]
 
@@ -25,14 +26,15 @@ Builder = Callable[[Event], "Evolution"]
 class Session:
     """A new run is built in a thread. Until it stands the old one stays, and so if it fails."""
 
-    def __init__(self, app: BaseApp, playback: Playback, changed: Callable[[], None]) -> None:
+    def __init__(self, app: "LabApp", playback: Playback, changed: Callable[[], None]) -> None:
         self.playback = playback
         self.run: LiveRun | None = None
         self.measures = ["size", "error_diversity"]
         self.trusted: list[UserCode] = []
         self.schemes: list[str | UserCode] = list(SELECTIONS)
         self.changed_at = 0.0
-        self._app, self._changed = app, changed
+        self._chosen: tuple[object, int] = None, 0
+        self.app, self._changed = app, changed
         self._coming: Settings | None = None
         self._engine_note, self._task_note = "Loading the engine…", ""
         self._engine_ready = asyncio.Event()
@@ -52,9 +54,26 @@ class Session:
         """The settings for a new run like the one on show."""
         return self._coming or (self.run.afresh if self.run else None)
 
+    @property
+    def chosen(self) -> int | None:
+        """The individual of the generation on show that the user has pointed at, if any."""
+        population, individual = self._chosen
+        return individual if self.run and self.run.snapshot.population is population else None
+
+    def choose(self, individual: int) -> None:
+        assert self.run
+        self._chosen = self.run.snapshot.population, individual
+
+    @property
+    def program(self) -> Program:
+        """The chosen individual's, or else the best so far."""
+        assert self.run
+        snapshot, chosen = self.run.snapshot, self.chosen
+        return snapshot.program if chosen is None else snapshot.population.program(chosen)
+
     def spawn(self, task: Callable[[], Coroutine[None, None, None]], group: str) -> Worker[None]:
         """Run `task` until it ends, the lab quits, or another of its group takes over."""
-        return self._app.run_worker(task, group=group, exclusive=True)
+        return self.app.run_worker(task, group=group, exclusive=True)
 
     async def load_engine(self) -> None:
         loop = asyncio.get_running_loop()
@@ -81,7 +100,7 @@ class Session:
 
             return Evolution(settings, measures=self._recorded)
 
-        self.replace_run(settings, build, "Starting…", self._app.refuse, playing)
+        self.replace_run(settings, build, "Starting…", self.app.refuse, playing)
 
     def replace_run(
         self,
@@ -105,7 +124,7 @@ class Session:
             elif settings := self.afresh:
                 self.start(settings.replace(**values))
         except InputError as error:
-            self._app.refuse(error)
+            self.app.refuse(error)
         self._changed()
 
     def play(self, **wishes: Any) -> None:
@@ -146,7 +165,7 @@ class Session:
             self._coming, self._engine_note, self._task_note = None, "", ""
             if playing is not None:
                 self.playback.playing = playing
-            self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self._app.refuse)
+            self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self.app.refuse)
             self.run.record(self._recorded)
             self._adopt((name, getattr(evolution.settings, name)) for name in SETTINGS)
             self._adopt(change[1:] for change in snapshot.changes)

@@ -1,19 +1,29 @@
 """A screen that shows the session's run."""
 
 import time
-from typing import Any
+from typing import Any, ClassVar
 
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from antlab.tui.lab.controls import Controls
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.walker import Walker
+from antlab.tui.screens import SCREENS
+from antlab.tui.terminal import key
 
 # A moved control has this many seconds to show before the charts, which take longer, redraw.
 _CONTROLS_FIRST = 0.03
 
 
 class RunView(Screen[None]):
+    """A row of `SCREENS`. It is made on the first visit, and kept with all that it holds."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(key(p.keys, f"go({name!r})", f"{p.title}: {p.about}") for name, p in SCREENS.items()),
+        key("escape", "back", "Back to the run", "Back"),
+    ]
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -58,6 +68,9 @@ class RunView(Screen[None]):
         if (run := self.session.run) and not (run.ended and generations > 0):
             run.seek(run.generation + generations)
 
+    def action_go(self, name: str) -> None:
+        if self.app.screen is self:  # a second key may arrive before the screen has gone
+            self.session.app.go(name)
+
     def action_back(self) -> None:
-        if self.app.screen is self:
-            self.app.pop_screen()
+        self.action_go("run")

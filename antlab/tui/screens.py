@@ -1,0 +1,42 @@
+"""The lab's screens, in the order of the bar that moves between them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from antlab.tui.lab.session import Session
+    from antlab.tui.lab.view import RunView
+
+
+class Place(NamedTuple):
+    """`screen` is "module:Class" within `antlab.tui`, and is imported on the first visit."""
+
+    keys: str
+    title: str
+    about: str
+    screen: str
+
+    def make(self, session: "Session") -> "RunView":
+        module, name = self.screen.split(":")
+        screen: RunView = getattr(import_module(f"antlab.tui.{module}"), name)(session)
+        return screen
+
+
+# fmt: off
+SCREENS = {
+    "run": Place("1", "Run", "watch and tune it", "lab.main_screen:LabScreen"),
+    "population": Place("2,p", "Population", "all of it", "lab.population_screen:PopulationScreen"),
+    # 3 ancestry
+
+    # 4 bench
+
+    "odds": Place("5,o", "Odds", "try these settings often", "lab.odds_screen:OddsScreen"),
+    # 6 race
+
+    # 7 write
+
+    # 8 studies
+
+    # 9 learn
+}
+# fmt: on
