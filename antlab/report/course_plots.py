@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from antlab.errors import printable
-from antlab.experiments.effort import success_rate
+from antlab.experiments.intervals import success_rate
 from antlab.experiments.results import Measured, show_name
 from antlab.report import drawing
 from antlab.report.factors import Factor, grouped, in_panels, label

@@ -1,0 +1,138 @@
+"""Rates, means and their sums, each with a 95% interval. docs/reports.md has the coverage."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from antlab.arrays import Floats
+
+TAIL = 0.025  # the chance that the truth lies beyond one limit
+_UNBOUNDED_ROOM = 4  # with no known ceiling, a value may lie this many times the greatest above it
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def success_rate(successes: int, runs: int) -> Estimate:
+    """With Clopper and Pearson's interval."""
+    low, high = least_chance(successes, runs), greatest_chance(successes, runs)
+    return Estimate(successes / runs, float(low), float(high))
+
+
+def least_chance(successes: ArrayLike, runs: int, tail: float = TAIL) -> Floats:
+    """The chance of success at which so many successes, or more, have the probability `tail`."""
+    count = np.asarray(successes, float)
+    return np.where(count > 0, _beta_quantile(count, runs - count + 1, tail), 0)
+
+
+def greatest_chance(successes: ArrayLike, runs: int, tail: float = TAIL) -> Floats:
+    return 1 - least_chance(np.subtract(runs, successes), runs, tail)
+
+
+def _beta_quantile(a: Floats, b: Floats, share: float) -> Floats:
+    # Loaded on first use. scipy.stats would take ten times as long.
+    from scipy.special import betaincinv
+
+    return np.asarray(betaincinv(a, b, share))
+
+
+def mean_with_interval(values: ArrayLike, most: float = math.inf) -> Estimate:
+    """The mean of numbers from 0 to `most`. One number gives no interval: its limits are NaN."""
+    means = Means(1, most)
+    means.add(np.reshape(values, (-1, 1)))
+    return Estimate(*(float(column[0]) for column in means.estimates()))
+
+
+class Means:
+    """The means of columns of numbers from 0 to `most`, taken in a few rows at a time.
+
+    Student's interval trusts the sample to show how far values go, and so fails where most runs
+    leave nothing and a few leave much. Here each limit allows for one more value beyond the
+    sample's extreme, and is a quantile of the mean under random (Dirichlet) weights, as in
+    Gaffke's bound. The quantile is that of a beta law with the same mean and variance.
+    """
+
+    def __init__(self, columns: int, most: float = math.inf) -> None:
+        self._most = most
+        self._count, self._total, self._squares = np.zeros((3, columns))
+        self._least, self._greatest = np.full((2, columns), np.nan)
+
+    def add(self, rows: ArrayLike) -> None:
+        """NaN stands for a value that is missing."""
+        values = np.asarray(rows, float)
+        self._count += np.sum(~np.isnan(values), axis=0)
+        with np.errstate(over="ignore"):
+            self._total += np.nansum(values, axis=0)
+            self._squares += np.nansum(values**2, axis=0)
+        self._least = np.fmin(self._least, np.fmin.reduce(values, initial=np.nan))
+        self._greatest = np.fmax(self._greatest, np.fmax.reduce(values, initial=np.nan))
+
+    def estimates(self) -> tuple[Floats, Floats, Floats]:
+        """The columns' means, lower limits and upper limits."""
+        least, greatest = self._least, self._greatest
+        with np.errstate(all="ignore"):
+            mean = self._total / self._count
+            variance = np.maximum(self._squares / self._count - mean**2, 0)
+            ceiling = self._most if self._most < math.inf else (1 + _UNBOUNDED_ROOM) * greatest
+            bottom = least * (1 - self._doubt(greatest - mean, variance))
+            top = greatest + np.maximum(ceiling - greatest, 0) * self._doubt(mean - least, variance)
+            span = top - bottom
+            scaled = (mean - bottom) / span, variance / span**2
+            low = np.fmin(bottom + span * self._quantile(*scaled, extra=0, share=TAIL), mean)
+            high = bottom + span * self._quantile(*scaled, extra=1, share=1 - TAIL)
+        # Nothing but zeros gives no scale for the values that were not seen.
+        high = np.where(greatest == 0, np.where(span > 0, high, self._most), np.fmax(high, mean))
+        known = (self._count > 1) & np.isfinite(variance)
+        return mean, np.where(known, low, np.nan), np.where(known, high, np.nan)
+
+    def _doubt(self, distance: Floats, variance: Floats) -> Floats:
+        """How far the extra value goes from the sample's extreme to the possible one, from 0 to 1.
+
+        It goes all the way if every value is the same, and less far the more values stand apart
+        from the other extreme, which lies at `distance` from the mean. With 45 runs that leave
+        nothing and 5 that leave 20 of 89 pellets, 5 stand apart: it goes 4/9 of the way to 89.
+        """
+        apart = self._count * distance**2 / (distance**2 + variance)
+        return np.where(self._greatest > self._least, 4 / (apart + 4), 1)
+
+    def _quantile(self, mean: Floats, variance: Floats, extra: int, share: float) -> Floats:
+        """For values from 0 to 1, with `extra` added to them."""
+        count = self._count + 1
+        centre = (self._count * mean + extra) / count
+        spread = (self._count * (variance + mean**2) + extra) / count - centre**2
+        weight = centre * (1 - centre) / (spread / (count + 1)) - 1
+        return _beta_quantile(centre * weight, (1 - centre) * weight, share)
+
+
+def weighted_sum(terms: Iterable[tuple[float, Estimate]]) -> Estimate:
+    """Of independent estimates. Their margins on each side add as squares (Zou and Donner)."""
+    scaled = [(w * e.value, *sorted((w * e.low, w * e.high))) for w, e in terms]
+    total = sum(value for value, _, _ in scaled)
+    below = math.hypot(*(value - low for value, low, _ in scaled))
+    above = math.hypot(*(high - value for value, _, high in scaled))
+    return Estimate(total, total - below, total + above)
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """The first less the second."""
+    return weighted_sum([(1, first), (-1, second)])
+
+
+def describe_rate(rate: Estimate) -> str:
+    return describe_mean(rate, is_share=True)
+
+
+def describe_mean(mean: Estimate, is_share: bool = False) -> str:
+    if math.isnan(mean.value):
+        return "–"
+    # Two decimals suit pellets and nodes, but a problem's errors may be of any size.
+    scale = max((abs(number) for number in mean if math.isfinite(number)), default=0)
+    form = "z.1%" if is_share else "z,.2f" if 0.1 <= scale < 1e9 or not scale else "z.3g"
+    value, low, high = (format(number, form) for number in mean)
+    return value if math.isnan(mean.low) else f"{value} ({low} to {high})"
