@@ -10,14 +10,17 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.geometry import clamp
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets.option_list import Option
 
 from antlab.errors import InputError, printable
 from antlab.files import check_writable, named_file
 
 Answer = TypeVar("Answer")
 _LINE_BREAK = "↵"
+_PICK_KEYS = "type to filter · enter choose · esc cancel"
 
 
 def plain(text: object) -> Content:
@@ -126,17 +129,23 @@ class Ask(Dialog[Any]):
             self.query_one("#hint", Static).set_classes("problem").update(plain(error))
 
 
+class Refilled(OptionList):
+    def on_click(self, event: events.Click) -> None:
+        if event.style.meta.get("option", -1) >= self.option_count:  # it was drawn before a refill
+            event.prevent_default().stop()
+
+
+class _Options(Refilled):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """Letters filter the list, so `q` must not quit."""
+        return bool(character and character.isprintable())
+
+
 class Pick(Dialog[Answer], Generic[Answer]):
-    """Answers with the value of one (label, value) pair."""
+    """Answers with the value of one (label, value) pair. Typing narrows the list."""
 
     DEFAULT_CSS = """
-    Pick OptionList {
-        max-height: 70vh;
-        background: $surface;
-        text-wrap: nowrap;
-        text-overflow: ellipsis;
-        scrollbar-size-vertical: 1;
-    }
+    Pick OptionList { max-height: 70vh; background: $surface; scrollbar-size-vertical: 1; }
     """
 
     def __init__(
@@ -144,17 +153,41 @@ class Pick(Dialog[Answer], Generic[Answer]):
     ) -> None:
         super().__init__()
         self.heading, self.choices, self.current = title, choices, current
+        self._typed = ""
 
     def compose(self) -> ComposeResult:
         values = [value for _, value in self.choices]
-        options = OptionList(*(plain(label) for label, _ in self.choices), compact=True)
+        options = _Options(*self._matches(""), compact=True)
         if self.current in values:
             options.highlighted = values.index(self.current)
-        with self.box(self.heading, "enter choose · esc cancel"):
+        box = self.box(self.heading, _PICK_KEYS)
+        longest = max((len(label) for label, _ in self.choices), default=0)
+        box.styles.width = clamp(longest + 5, 64, 110)
+        with box:
             yield options
 
+    def _matches(self, typed: str) -> list[Option]:
+        return [
+            Option(plain(label), id=str(number))
+            for number, (label, _) in enumerate(self.choices)
+            if all(word in label.casefold() for word in typed.casefold().split())
+        ]
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key != "backspace" and not event.is_printable:
+            return
+        event.stop().prevent_default()
+        typed = self._typed + (event.character or "") if event.is_printable else self._typed[:-1]
+        if not (matches := self._matches(typed)):
+            self.app.bell()
+            return
+        self._typed = typed
+        self.query_one(_Options).set_options(matches).highlighted = 0
+        keys = f"filter: {typed} · backspace widens" if typed else _PICK_KEYS
+        self.query_one(".dialog").border_subtitle = plain(keys)
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.answer(self.choices[event.option_index][1])
+        self.answer(self.choices[int(event.option_id or 0)][1])
 
 
 def leave(screen: Screen[Any], unsaved: str) -> None:

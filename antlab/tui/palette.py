@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from textual import events
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.command import CommandList, CommandPalette
 from textual.worker import Worker
 
+from antlab.tui.dialogs import Refilled
 
-class _Commands(CommandList):
-    def on_click(self, event: events.Click) -> None:
-        if event.style.meta.get("option", -1) >= self.option_count:  # it has been refilled since
-            event.prevent_default().stop()
+
+class _Commands(CommandList, Refilled):
+    pass
 
 
 class Palette(CommandPalette):

@@ -1,29 +1,32 @@
 """What the lab and the replay share: starting, quitting, help, the palette and messages."""
 
 import asyncio
+import locale
+import os
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, zip_longest
+from threading import Thread
 from typing import Any, ClassVar, NamedTuple
 
-from rich.table import Table
-from rich.text import Text
 from textual import events
-from textual.app import App, ComposeResult, SystemCommand
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.dom import DOMNode
+from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.widget import AwaitMount
-from textual.widgets import Static
+from textual.widget import AwaitMount, Widget
 
 from antlab.errors import InputError, printable
 from antlab.problems.ant.trail import Trail, resemblance
-from antlab.tui.dialogs import Confirm, Dialog, plain
+from antlab.tui.dialogs import Confirm, plain
+from antlab.tui.glyphs import Glyphs
+from antlab.tui.help import Help
 from antlab.tui.palette import Palette
+from antlab.tui.preferences import Preferences, keep_preferences, load_preferences
 
-_HELP_WIDTH = 90
+_HUNG_UP = 129  # the exit code after SIGHUP
 _PAGING = ("page_up", "page_down", "command_list('page_up')", "command_list('page_down')")
 
 
@@ -37,42 +40,6 @@ class Command(NamedTuple):
     title: str
     action: str
     owner: DOMNode
-
-
-class Help(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,enter", "cancel", "Close")]
-    DEFAULT_CSS = """
-    Help {
-        VerticalScroll { height: auto; max-height: 90vh; scrollbar-size-vertical: 1; }
-        #about { margin-top: 1; }
-    }
-    """
-
-    def __init__(self, about: str, commands: Iterable[Command]) -> None:
-        super().__init__()
-        self.about, self.commands = about, list(commands)
-
-    def compose(self) -> ComposeResult:
-        rows = [(Text(keys, "bold"), Text(title)) for keys, title, *_ in self.commands]
-        half = -(-len(rows) // 2)
-        columns = [rows[:half], rows[half:]]
-        lengths = [
-            max(map(len, cells)) + 2 for part in columns for cells in zip(*part, strict=True)
-        ]
-        if sum(lengths) > min(self.app.size.width, _HELP_WIDTH) - 3:
-            columns = [rows]
-        table = Table.grid(padding=(0, 2))
-        for _ in columns:
-            table.add_column(justify="right", no_wrap=True)
-            table.add_column()
-        for row in zip_longest(*columns, fillvalue=()):
-            table.add_row(*chain(*row))
-        box = self.box("Help", "↑ ↓ scroll · esc close")
-        box.styles.width = _HELP_WIDTH
-        with box, VerticalScroll():
-            yield Static(table)
-            if self.about:
-                yield Static(plain(self.about.strip()), id="about")
 
 
 class _ConfirmQuit(Confirm):
@@ -89,8 +56,25 @@ class BaseApp(App[None]):
         Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
     ]
 
-    # Textual crashes on wrapping a list's text to no width at all.
-    DEFAULT_CSS = "BaseApp OptionList { min-width: 16; }"
+    CSS = """
+    /* Textual crashes on wrapping a list's text to no width at all. */
+    OptionList { min-width: 16; }
+    /* Messages are a strip over the footer, where they hide nothing that is being watched. */
+    ToastRack { max-height: 4; margin: 0; scrollbar-size-vertical: 0; }
+    Toast { width: 1fr; max-width: 100%; margin: 0; padding: 0 1; }
+    """
+
+    glyphs: Glyphs | None = None
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *filter(None, [self.glyphs])]
+
+    def action_plain_glyphs(self) -> None:
+        self.glyphs = None if self.glyphs else Glyphs(only_ascii=False)
+        self.refresh_css(animate=False)
+        for screen in self.open_screens:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.refresh()
 
     async def on_event(self, event: events.Event) -> None:
         # A key that follows quickly on one that opened a screen must wait for its widgets.
@@ -139,8 +123,10 @@ class BaseApp(App[None]):
             self.push_screen(question, lambda yes: self.exit() if yes else None)
 
     def action_help(self) -> None:
-        palette = Command("ctrl+p", "Command palette", "command_palette", self)
-        self.push_screen(Help(self.screen.HELP or "", [*self.commands(self.screen), palette]))
+        keys = [(command.keys, command.title) for command in self.commands(self.screen)]
+        self.push_screen(
+            Help(self.screen.HELP or "", [*keys, ("ctrl+p", "Commands, theme, glyphs")])
+        )
 
     def commands(self, screen: Screen[Any]) -> Iterator[Command]:
         """What keys can do on `screen` now, leaving out Textual's own scrolling and editing."""
@@ -166,6 +152,9 @@ class BaseApp(App[None]):
         for command in self.commands(screen):
             yield SystemCommand(command.title, f"Key: {command.keys}", partial(run, command))
         yield SystemCommand("Theme", "Choose a light or a dark theme", self.action_change_theme)
+        if not (self.glyphs and self.glyphs.only_ascii):
+            about = "For fonts that lack braille: on, or off"
+            yield SystemCommand("Plain glyphs", about, self.action_plain_glyphs)
 
 
 def require_terminal() -> None:
@@ -176,9 +165,32 @@ def require_terminal() -> None:
         )
 
 
-def run_app(app: App[Any]) -> None:
+def _takes_unicode() -> bool:
+    # Python writes UTF-8 in the C locale too, whether or not the terminal reads it.
+    encodings = [sys.stderr.encoding, locale.getencoding()] if os.name == "posix" else []
+    return all(name.lower().replace("-", "") == "utf8" for name in encodings)
+
+
+def _end_with_terminal(terminal: int) -> None:
+    """No hang-up signal need come, and Textual would then read the dead terminal for ever."""
+    while os.isatty(terminal):
+        time.sleep(0.5)
+    os._exit(_HUNG_UP)
+
+
+def run_app(app: BaseApp) -> None:
+    """Run in the user's terminal, with the look that they last chose."""
     require_terminal()
+    Thread(target=_end_with_terminal, args=[sys.stdin.fileno()], daemon=True).start()
+    kept = load_preferences()
+    if kept.theme in app.available_themes:
+        app.theme = kept.theme
+    if kept.plain_glyphs or not _takes_unicode():
+        app.glyphs = Glyphs(only_ascii=not _takes_unicode())
     # asyncio.run would end by waiting for any thread that is still compiling.
     app.run(loop=asyncio.new_event_loop())
+    plain_glyphs = bool(app.glyphs) if _takes_unicode() else kept.plain_glyphs
+    if (chosen := Preferences(app.theme, plain_glyphs)) != kept:
+        keep_preferences(chosen)
     if app.return_code:
         raise SystemExit(app.return_code)

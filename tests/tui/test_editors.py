@@ -81,10 +81,10 @@ async def test_another_algorithm_drops_what_it_would_refuse():
 @piloted
 async def test_a_trail_is_drawn_by_keys_saved_and_used():
     async with staged(TrailEditorScreen(BLANK)) as pilot:
-        await pilot.press("right", "d", "right", "down", "down", "d", "up", "space")
-        await pilot.press("left", "s", "s", "c", "u", "b")
+        await pilot.press("right", "D", "right", "down", "down", "D", "up", "space")
+        await pilot.press("left", "H", "H", "Z", "u", "B")
         await enter(pilot, "50")
-        await pilot.press("r")
+        await pilot.press("G")
         await enter(pilot, "9999x2")
         assert "the limit is 2,000" in await on_show(pilot)
         await enter(pilot, "5x2")
@@ -93,6 +93,16 @@ async def test_a_trail_is_drawn_by_keys_saved_and_used():
         assert Path("[b]mine.txt").read_text() == "steps: 50\nheading: south\n.##..\n.S...\n"
         assert pilot.app.answer == load_trail("[b]mine.txt")
         assert pilot.app.answer.name == "[b]mine.txt"
+
+
+@piloted
+async def test_no_pellet_is_left_under_the_ant():
+    screen = TrailEditorScreen(BLANK)
+    async with staged(screen) as pilot:
+        await pilot.press("D", "right", "right", "D")
+        assert set(screen.trail.food) == {(1, 0), (2, 0)}
+        await pilot.press("H")
+        assert (screen.trail.start, screen.trail.food) == ((2, 0), ((1, 0),))
 
 
 @piloted
@@ -122,7 +132,7 @@ async def test_a_drag_draws_a_whole_line_and_one_undo_takes_it_back():
 @piloted
 async def test_a_drawing_is_not_lost_without_asking():
     async with staged(TrailEditorScreen(BLANK)) as pilot:
-        await pilot.press("space")
+        await pilot.press("right", "space")
         for key in ("q", "escape"):
             await pilot.press(key)
             assert "lose the trail that you drew?" in await on_show(pilot)

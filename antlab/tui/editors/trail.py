@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import clamp
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Footer
 
 from antlab.errors import InputError, quoted
 from antlab.files import write_file
@@ -19,6 +19,7 @@ from antlab.settings import SETTINGS
 from antlab.tui.dialogs import Ask, Pick, close, leave, plain, save_as
 from antlab.tui.terminal import key
 from antlab.tui.versions import Versions
+from antlab.tui.widgets.drawing import OneOf
 from antlab.tui.widgets.grid import TrailGrid
 
 _ARROWS = dict(zip(("right", "down", "left", "up"), HEADINGS.values(), strict=True))
@@ -42,23 +43,22 @@ Ctrl takes the lower one.
         key("home", f"move(-{_PAGE}, 0)", f"Move {_PAGE} left"),
         key("end", f"move({_PAGE}, 0)", f"Move {_PAGE} right"),
         key("space", "toggle_pellet", "Add or remove a pellet", "Pellet"),
-        key("d", "pen(True)", "Draw while moving, or not", "Draw"),
-        key("x", "pen(False)", "Erase while moving, or not"),
-        key("s", "start", "Put the ant here, or turn it", "Start"),
-        key("r", "resize", "Resize the grid"),
-        key("b", "budget", "Set the step budget"),
-        key("c", "clear", "Clear all the food"),
-        key("z", "zoom", "Overview or close-up"),
+        key("D", "draw", "Draw while moving, or not", "Draw"),
+        key("delete,backspace", "erase", "Erase while moving, or not"),
+        key("H", "start", "Put the ant here, or turn it", "Start"),
+        key("G", "resize", "Resize the grid"),
+        key("B", "budget", "Set the step budget"),
+        key("Z", "clear", "Clear all the food"),
+        key("x", "switch_view", "Overview or close-up"),
         key("u", "undo", "Undo"),
         key("U", "redo", "Redo"),
-        key("ctrl+s", "save", "Save the trail", "Save"),
+        key("s,ctrl+s", "save", "Save the trail", "Save"),
         key("enter", "use", "Use the trail", "Use"),
         key("escape", "leave", "Go back without it", "Back"),
     ]
     DEFAULT_CSS = """
     TrailEditorScreen {
-        & > Static { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
-        #summary { background: $panel; }
+        #summary { height: 1; padding: 0 1; background: $panel; }
         TrailGrid {
             border: round $primary 60%;
             border-title-color: $foreground;
@@ -86,9 +86,9 @@ Ctrl takes the lower one.
         return "the trail that you drew" if self.versions.unsaved else ""
 
     def compose(self) -> ComposeResult:
-        yield Static(id="summary")
+        yield OneOf(id="summary")
         yield self.grid
-        yield Footer(show_command_palette=False)
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.grid.close_up = True
@@ -102,11 +102,11 @@ Ctrl takes the lower one.
         self.grid.cursor = self.cursor
         self.grid.border_title = plain(self._names.get(trail, "unsaved"))
         self.grid.border_subtitle = plain(f"{self.cursor} · {_PENS[self.pen]}")
-        summary = (
-            f"Trail editor · {trail.width}×{trail.height} · {len(trail.food):,} food · "
-            f"{trail.steps:,} steps · starts at {trail.start} facing {trail.heading}"
-        )
-        self.query_one("#summary", Static).update(plain(summary), layout=False)
+        food = f"{len(trail.food):,} food{' (one under the ant)' * (trail.start in trail.food)}"
+        facts = f"{trail.width}×{trail.height} · {food} · {trail.steps:,} steps"
+        start = f" · starts at {trail.start} facing {trail.heading}"
+        summaries = f"Trail editor · {facts}{start}", facts + start, facts
+        self.query_one(OneOf).show(*([(text, "plain")] for text in summaries))
 
     def _change(self, *, amend: bool = False, **fields: Any) -> None:
         try:
@@ -116,10 +116,10 @@ Ctrl takes the lower one.
         self._show()
 
     def _paint(self, cells: Iterable[Cell], food: bool, *, amend: bool = False) -> None:
-        pellets = set(self.versions.current.food)
-        self._change(
-            food=tuple(pellets.union(cells) if food else pellets.difference(cells)), amend=amend
-        )
+        trail = self.versions.current
+        # A pellet under the ant would be hidden, and is not eaten until the ant comes back.
+        pellets = {*trail.food, *set(cells) - {trail.start}} if food else {*trail.food} - {*cells}
+        self._change(food=tuple(pellets), amend=amend)
 
     def action_move(self, dx: int, dy: int) -> None:
         trail, (x, y) = self.versions.current, self.cursor
@@ -130,19 +130,26 @@ Ctrl takes the lower one.
     def action_toggle_pellet(self) -> None:
         self._paint([self.cursor], self.cursor not in self.versions.current.food)
 
-    def action_pen(self, food: bool) -> None:
+    def action_draw(self) -> None:
+        self._take_pen(food=True)
+
+    def action_erase(self) -> None:
+        self._take_pen(food=False)
+
+    def _take_pen(self, food: bool) -> None:
         self.pen = None if self.pen == food else food
         self.action_move(0, 0)
 
     def action_start(self) -> None:
         trail, headings = self.versions.current, list(HEADINGS)
         turned = headings[(headings.index(trail.heading) + (self.cursor == trail.start)) % 4]
-        self._change(start=self.cursor, heading=turned)
+        food = tuple(cell for cell in trail.food if cell != self.cursor)
+        self._change(start=self.cursor, heading=turned, food=food)
 
     def action_clear(self) -> None:
         self._change(food=())
 
-    def action_zoom(self) -> None:
+    def action_switch_view(self) -> None:
         self.grid.close_up = not self.grid.close_up
 
     def action_undo(self) -> None:
@@ -230,6 +237,6 @@ def _resized(trail: Trail, text: str) -> Trail:
     if not match:
         raise InputError(f"{quoted(text)} is not a size. Write it as in 32x32.")
     width, height = int(match[1]), int(match[2] or match[1])
-    food = tuple((x, y) for x, y in trail.food if x < width and y < height)
     start = min(trail.start[0], width - 1), min(trail.start[1], height - 1)
+    food = tuple((x, y) for x, y in trail.food if x < width and y < height and (x, y) != start)
     return replace(trail, width=width, height=height, food=food, start=start)

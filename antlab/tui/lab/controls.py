@@ -1,7 +1,8 @@
 """The rates, scheme and series of the run, on any screen that lets the user change them."""
 
 import asyncio
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar, Protocol
 
 from textual import work
 from textual.app import ComposeResult
@@ -9,9 +10,8 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from antlab.errors import InputError
-from antlab.settings import SELECTIONS, SERIES, SETTINGS, percent
+from antlab.settings import SELECTIONS, SERIES, SETTINGS, Settings, percent
 from antlab.tui.dialogs import Ask, Pick
-from antlab.tui.lab.session import Session
 from antlab.tui.terminal import key
 from antlab.tui.widgets.slider import Control, Slider, Switcher
 from antlab.user_code import UserCode
@@ -31,10 +31,22 @@ CONTROL_BINDINGS: list[BindingType] = [
 ]
 
 
+class Tunable(Protocol):
+    """What controls act on: the session, or a draft of settings that leaves its run alone."""
+
+    @property
+    def current(self) -> Settings | None: ...
+
+    @property
+    def schemes(self) -> Sequence[str | UserCode]: ...
+
+    def change(self, **values: Any) -> None: ...
+
+
 class Controls(Vertical):
     NAMES: ClassVar[tuple[str, ...]] = ("mutation", "crossover", "selection", "series")
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Tunable) -> None:
         super().__init__()
         self._session = session
         controls: list[Control] = [

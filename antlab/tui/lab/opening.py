@@ -127,7 +127,7 @@ class Opener:
                     self._start(source, play)
                 case ScenarioSource(scenario, given):
                     read = partial(scenario.settings, session.trusted, **given)
-                    if settings := await self._with_leave(scenario.name, read):
+                    if settings := await self.with_leave(scenario.name, read):
                         self._start(settings, play)
                 case SavedSource():
                     await self._reopen(source)
@@ -160,12 +160,12 @@ class Opener:
             self._keep_a_run()
             self._app.replay([saved.program], list(saved.trails))
 
-        if recipe := await self._with_leave(source.name, lambda: saved.recipe(session.trusted)):
+        if recipe := await self.with_leave(source.name, lambda: saved.recipe(session.trusted)):
             session.replace_run(recipe[0], build, "Making the saved run again…", only_replay, False)
         else:
             only_replay(InputError("without its code, only the ant replays."))
 
-    async def _with_leave(self, name: str, read: Callable[[], Value]) -> Value | None:
+    async def with_leave(self, name: str, read: Callable[[], Value]) -> Value | None:
         """What `read` gives once the user has agreed to all the code named, or else None."""
         while True:
             try:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from textual.geometry import clamp
 
 from antlab.tui.widgets.drawing import Drawing, Row, fitted, row_width
 
@@ -50,12 +51,12 @@ class Chart(Drawing):
     def draw(self, width: int, height: int) -> list[Row]:
         plot = self.plot
         heading = [_heading(plot, width)] if plot.titles else []
-        margin = max(4 if width > 30 else 3, len(_tick(plot.top or 0, plot.is_share)))
+        margin = max(4, len(_tick(plot.top or 0, plot.is_share)))
         columns, lines = width - margin - 1, height - len(heading) - 1
         if columns < 2 or lines < 1:
             return heading
         heights = [thinned(curve.values, plot.span, 2 * columns) for curve in plot.curves]
-        highest = max((np.fmax.reduce(h, initial=0) for h in heights), default=0)
+        highest = max((h.max(initial=0, where=np.isfinite(h)) for h in heights), default=0)
         top = plot.top or round_up(highest or 1)
         marks = {_column(index, plot.span, columns): mark for index, mark in plot.marks.items()}
         glyphs, inks = _cells(plot.curves, [h / top for h in heights], list(marks), lines, columns)
@@ -66,7 +67,8 @@ class Chart(Drawing):
         names = ["faint", *(curve.ink for curve in plot.curves)]
         rows = heading
         for y in range(lines):
-            tick = _tick(ticks[y], plot.is_share, margin) if y in ticks else ""
+            tick = _tick(ticks[y], plot.is_share) if y in ticks else ""
+            tick = tick if len(tick) <= margin else ""
             edge: Row = [(tick.rjust(margin), "muted"), ("┤" if tick else "│", "faint")]
             rows.append([*edge, *_runs(glyphs[y], inks[y], names)])
         return [*rows, [(" " * margin + "└", "faint"), *_axis(plot.ends, marks, columns)]]
@@ -139,8 +141,11 @@ def _heading(plot: Plot, width: int) -> Row:
 
 
 def _axis(ends: tuple[str, str], marks: Mapping[int, str], columns: int) -> Row:
-    first, last = ends if len("".join(ends)) + 4 <= columns else ("", ends[1][:columns])
+    first, last = ends if len("".join(ends)) + 4 <= columns else ("", ends[1])
+    last = last if len(last) < columns else ""
     line = first + "─" * (columns - len(first) - len(last)) + last
+    # A mark steps aside for a number. The dotted line above it stays in place.
+    marks = {clamp(x, len(first), columns - len(last) - 1): mark for x, mark in marks.items()}
     inks = [2 if x in marks else int(line[x] != "─") for x in range(columns)]
     text = "".join(marks.get(x, line[x]) for x in range(columns))
     return _runs(text, inks, ["faint", "muted", "mark"])
@@ -152,9 +157,10 @@ def _column(index: int, span: int, columns: int) -> int:
     return min(dot // 2, columns - 1)
 
 
-def _tick(value: float, is_share: bool, room: int = 9) -> str:
+def _tick(value: float, is_share: bool) -> str:
+    """The exact value, in its shortest usual spelling."""
     if is_share:
-        text = f"{100 * value:g}%"
-    else:
-        text = f"{value / 1000:g}k" if value >= 1000 and len(f"{value:g}") > room else f"{value:g}"
-    return text if len(text) <= room else text.rstrip("%")[:room]
+        return f"{100 * value:g}%"
+    spellings = [f"{value:.12g}", f"{value / 1e3:.12g}k", f"{value / 1e6:.12g}M"]
+    spellings.append(np.format_float_scientific(value, 9, trim="-", exp_digits=1).replace("+", ""))
+    return next((text for text in spellings if len(text) <= 4), min(spellings, key=len))

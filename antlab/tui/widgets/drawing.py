@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from rich.cells import cell_len, set_cell_size
 from rich.color import Color, blend_rgb
 from rich.segment import Segment
 from rich.style import Style
@@ -10,8 +9,20 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-Ink = str | Style
-Row = list[tuple[str, Ink]]
+from antlab.tui.widgets.rows import Ink, Row, clipped, fitted, flowed, row_width, wrapped
+
+__all__ = [
+    "Caption",
+    "Drawing",
+    "Ink",
+    "Legend",
+    "Lines",
+    "OneOf",
+    "Row",
+    "fitted",
+    "row_width",
+    "wrapped",
+]
 
 _INKS = (
     "plain",
@@ -97,7 +108,7 @@ class Drawing(Widget):
         self.redraw()  # rows may hold tints of the old theme
 
     def render_line(self, y: int) -> Strip:
-        row = self.rows[y] if y < len(self.rows) else []
+        row = clipped(self.rows[y], self._width) if y < len(self.rows) else []
         line = [Segment(text, self.style_of(ink)) for text, ink in row if text]
         line = Segment.adjust_line_length(line, self._width, self.style_of("plain"))
         return Strip(line, self._width)
@@ -118,6 +129,24 @@ class Lines(Drawing):
         return self._given
 
 
+class OneOf(Lines):
+    """Shows the first of the given rows that fits, wrapped if there is height for that."""
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        ways = (wrapped(row, width) for row in self._given)
+        return next((rows for rows in ways if len(rows) <= height), self._given[-1:])
+
+
+class Legend(Lines):
+    """Each given row is an entry. Those at the end for which there is no room are left out."""
+
+    DEFAULT_CSS = "Legend { height: 1; padding-left: 1; }"
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        rows = flowed(self._given, width, "  ")
+        return rows if len(rows) <= height else flowed(self._given, width, " ")[:height]
+
+
 class Caption(Lines):
     """A panel's bottom edge. A border's subtitle would repaint the whole panel at each change."""
 
@@ -129,15 +158,3 @@ class Caption(Lines):
         row = [(" ", "plain"), *row, (" ", "plain")] if row else []
         spare = width - 2 - row_width(row)
         return [[("╰" + "─" * (spare > 0), "frame"), *row, ("─" * (spare - 1) + "╯", "frame")]]
-
-
-def row_width(row: Row) -> int:
-    return sum(cell_len(text) for text, _ in row)
-
-
-def fitted(text: str, width: int) -> str:
-    """`text` in exactly `width` cells, with an ellipsis where it was cut."""
-    if width < 1:
-        return ""
-    cut = cell_len(text) > width
-    return set_cell_size(text, width - 1) + "…" if cut else set_cell_size(text, width)

@@ -19,14 +19,24 @@ from textual.widget import Widget
 
 from antlab.problems.ant.figures.ground import Codes, Ground, Mark
 from antlab.problems.ant.trail import HEADINGS, Cell, Trail
-from antlab.tui.widgets.tiles import ANT, CURSOR, SENSED, SHADES, START, Scene, Tiles
+from antlab.tui.glyphs import needs_shapes
+from antlab.tui.widgets.rows import Row
+from antlab.tui.widgets.tiles import ANT, CURSOR, SENSED, SHADES, START, THIN, Scene, Tiles
 
 if TYPE_CHECKING:
     from antlab.problems.ant.traces import Trace
 
 _SCALES = (4, 3, 2, 1)
 _INK_NAMES = {mark.value: mark.name.lower() for mark in Mark}
-_INK_NAMES |= {SENSED: "sensed", CURSOR: "cursor"} | dict.fromkeys(range(ANT, START + 4), "ant")
+_INK_NAMES |= {SENSED: "sensed", CURSOR: "cursor", THIN: "thin"}
+_INK_NAMES |= dict.fromkeys(range(ANT, START + 4), "ant")
+
+# The nearest of sixteen colours to a theme's own is often a grey.
+_SIXTEEN_COLOURS: dict[int, Color] = {
+    Mark.WALKED: Color.from_rgb(0, 170, 170),
+    Mark.MISSED: Color.from_rgb(255, 85, 85),
+    THIN: Color.from_rgb(85, 85, 85),
+} | dict.fromkeys([Mark.FOOD, *SHADES[1:]], Color.from_rgb(0, 170, 0))
 
 
 class TrailGrid(Widget):
@@ -39,7 +49,8 @@ class TrailGrid(Widget):
         width: 1fr;
         height: 1fr;
         & > .grid--empty { color: $foreground 6%; }
-        & > .grid--ahead { color: $foreground 22%; }
+        & > .grid--ahead { color: $foreground 13%; }
+        & > .grid--thin { color: $foreground 30%; }
         & > .grid--walked { color: $primary 80%; }
         & > .grid--eaten { color: $success 42%; }
         & > .grid--food { color: $success; }
@@ -106,11 +117,12 @@ class TrailGrid(Widget):
     @staticmethod
     def best_size(trail: Trail, room: Size) -> Size:
         """How much of `room` the trail would fill."""
-        scale = _scale(trail, room, monochrome=False)
+        scale = _scale(trail, room, shapes=False)
         width, height = trail.width * scale, -(-trail.height * scale // 2)
         return Size(min(width, room.width), min(height, room.height))
 
-    def legend(self, *, sensed: bool = False) -> Text:
+    def entries(self, *, sensed: bool = False) -> list[Row]:
+        """For a `Legend`."""
         names: dict[int, str] = {Mark.FOOD: "food"}
         if self._shades is not None:
             names = dict(zip(SHADES, ("none", "few", "half", "most", "all"), strict=True))
@@ -121,13 +133,13 @@ class TrailGrid(Widget):
             names[START] = "start"
         if sensed:
             names[SENSED] = "sensed"
-        legend = Text(no_wrap=True, end="")
-        if self._tiles:
-            for ink, name in names.items():
-                glyph, style, _ = self._tiles.sample(ink)
-                legend.append(glyph, style).append(f" {name}  ")
-        legend.rstrip()
-        return legend
+        samples = {name: self._tiles.sample(ink) for ink, name in names.items() if self._tiles}
+        return [[(s.text, s.style or "plain"), (f" {n}", "muted")] for n, s in samples.items()]
+
+    def legend(self, *, sensed: bool = False) -> Text:
+        return Text("  ").join(
+            Text.assemble(glyph, name) for glyph, (name, _) in self.entries(sensed=sensed)
+        )
 
     def validate_step(self, step: int) -> int:
         return clamp(step, 0, self.trace.steps if self.trace else 0)
@@ -136,11 +148,12 @@ class TrailGrid(Widget):
         """Work out every character, and refresh only the rows that differ."""
         if not self._ground or not self.size.area:
             return
-        scale = _scale(self._ground.trail, self.size, self.app.no_color)
+        shapes = needs_shapes(self.app)
+        scale = _scale(self._ground.trail, self.size, shapes)
         if self.close_up and scale % 2 and self.size.width > 1:
             scale = 2
-        if not self._tiles or self._tiles.scale != scale:
-            self._tiles = Tiles(self._colours(), scale, self.app.no_color)
+        if not self._tiles or (self._tiles.scale, self._tiles.shapes) != (scale, shapes):
+            self._tiles = Tiles(self._colours(), scale, shapes)
             self.post_message(self.Rescaled())
             self.refresh()
         before, self._keys = self._keys, self._tiles.keys(self._scene(self._ground, scale))
@@ -160,7 +173,7 @@ class TrailGrid(Widget):
     def _restyle(self) -> None:
         if self._tiles and self._tiles.colours != self._colours():
             self._tiles = None
-            self._redraw()
+        self._redraw()
 
     def _colours(self) -> dict[int, Color]:
         colours = {
@@ -170,6 +183,12 @@ class TrailGrid(Widget):
         faint, full = (colours[mark].get_truecolor() for mark in (Mark.EMPTY, Mark.FOOD))
         for level, shade in enumerate(SHADES[1:], 1):
             colours[shade] = Color.from_triplet(blend_rgb(faint, full, level / (len(SHADES) - 1)))
+        if self.app.no_color:  # as greys, some would be too faint
+            return dict.fromkeys([*colours, SHADES[0]], colours[ANT]) | {
+                ink: colours[ink] for ink in (Mark.EMPTY, THIN)
+            }
+        if self.app.console.color_system == "standard":
+            colours |= _SIXTEEN_COLOURS
         return colours | {SHADES[0]: colours[Mark.MISSED]}
 
     def _scene(self, ground: Ground, scale: int) -> Scene:
@@ -267,9 +286,9 @@ def _follow_cursor(start: int, cursor: int, view: int, whole: int) -> int:
     return clamp(start if start <= cursor < start + view else cursor - view // 2, 0, whole - view)
 
 
-def _scale(trail: Trail, room: Size, monochrome: bool) -> int:
+def _scale(trail: Trail, room: Size, shapes: bool) -> int:
     for scale in _SCALES:
         fits = trail.width * scale <= room.width and trail.height * scale <= 2 * room.height
-        if fits and not (monochrome and scale == 3):  # its sprites need colour
+        if fits and not (shapes and scale == 3):  # its sprites need colour
             return scale
     return 1

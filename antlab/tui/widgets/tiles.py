@@ -20,19 +20,20 @@ SHADES = range(6, 11)
 SENSED, CURSOR = 11, 12
 ANT = 13  # plus its heading
 START = 17  # the same, on a trail with no ant
-_INKS = 21
+THIN = 21  # for faint lines and dots
+_INKS = 22
 _SPOT = _INKS << 16  # a glyph's key holds its spot, its character and its ink
 
 _GLYPHS = "·  ○●◆" + "×◔◑◕●" + "  " + "▶▼◀▲" + "▷▽◁△"  # by ink
 _LINES = " ╶╷╭╴─╮┬╵╰│├╯┴┤┼"  # by bits: east, south, west, north
 _HEAVY_LINES = " ╺╻┏╸━┓┳╹┗┃┣┛┻┫╋"
-# Without colour, half a character shows one or two solid quarters, or up to four braille dots.
+# By shape alone, half a character shows one or two solid quarters, or up to four braille dots.
 _QUARTERS = {Mark.MISSED: 1, Mark.FOOD: 2, SHADES[-1]: 2}
 _DOTS = {Mark.AHEAD: 1, Mark.WALKED: 2, Mark.EATEN: 4, SENSED: 3, CURSOR: 3}
 _DOTS |= {shade: dots for dots, shade in enumerate(SHADES[:-1], 1)}
 _UPPER_DOTS, _LOWER_DOTS = (0, 0x01, 0x09, 0x0B, 0x1B), (0, 0x04, 0x24, 0x64, 0xE4)
 # Glyphs differ in shape, and need stronger inks than whole blocks do.
-_THIN_INKS: dict[int, int] = {Mark.EMPTY: Mark.AHEAD, Mark.EATEN: Mark.FOOD}
+_THIN_INKS: dict[int, int] = {Mark.EMPTY: THIN, Mark.AHEAD: THIN, Mark.EATEN: Mark.FOOD}
 _THIN_INKS |= dict(pairwise(SHADES[1:]))
 _ANT_EAST = np.array([[1, 1, 0], [0, 1, 1], [1, 1, 0]], bool)
 
@@ -49,8 +50,8 @@ class Scene(NamedTuple):
 class Tiles:
     """Turns a scene into a key for each character, and a key into a segment."""
 
-    def __init__(self, colours: Mapping[int, Color], scale: int, monochrome: bool) -> None:
-        self.colours, self.scale, self.monochrome = colours, scale, monochrome
+    def __init__(self, colours: Mapping[int, Color], scale: int, shapes: bool) -> None:
+        self.colours, self.scale, self.shapes = colours, scale, shapes
         self.segment = cache(self._half_blocks if scale % 2 else self._glyph)
 
     def keys(self, scene: Scene) -> Codes:
@@ -63,7 +64,7 @@ class Tiles:
 
     def sample(self, ink: int) -> Segment:
         """The ink as a legend shows it."""
-        if self.scale % 2 and self.monochrome:
+        if self.scale % 2 and self.shapes:
             return self.segment(ink * _INKS + ink)
         if self.scale % 2:
             return Segment(_GLYPHS[ink] if ink >= ANT else "■", Style(color=self.colours[ink]))
@@ -102,11 +103,12 @@ class Tiles:
         upper, lower = divmod(key, _INKS)
         colours = self.colours
         if self.scale == 1 and (ant := max(upper, lower)) >= ANT:
-            neighbour = Mark.EMPTY if self.monochrome else min(upper, lower)
+            neighbour = Mark.EMPTY if self.shapes else min(upper, lower)
             style = Style(color=colours[ant], bgcolor=colours[neighbour], bold=True)
             return Segment(_GLYPHS[ant], style)
-        if self.monochrome:
-            style = Style(color=colours[ANT], bgcolor=colours[Mark.EMPTY])
+        if self.shapes:
+            ink = max(upper, lower)
+            style = Style(color=colours[_THIN_INKS.get(ink, ink)], bgcolor=colours[Mark.EMPTY])
             if CURSOR in (upper, lower):
                 return Segment("╀" if upper == CURSOR else "╁", style)
             top, bottom = (_QUARTERS.get(ink, 0) for ink in (upper, lower))

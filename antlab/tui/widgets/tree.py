@@ -1,7 +1,7 @@
 """The program tree, drawn a row at a time so that its size does not matter."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.segment import Segment
 from rich.style import Style
@@ -14,8 +14,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from antlab.pictures.outline import Folded, Outline, Wrapped
-from antlab.problems.ant.primitives import ARITY, CHOOSER, IF_FOOD_AHEAD
 from antlab.program import Program
+from antlab.tui.widgets.rows import Row, clipped
 
 if TYPE_CHECKING:
     from antlab.arrays import Indices
@@ -114,9 +114,15 @@ class ProgramTree(ScrollView, can_focus=True):
                 if before[node] != counts[node]:
                     self.refresh_line(row)
 
+    def entries(self) -> list[Row]:
+        """For a `Legend`."""
+        parts = {"off": "switched off"}
+        if self._visits is not None:
+            parts = {"running": "running", **parts, "never": "never runs"}
+        return [[(name, self._style(part))] for part, name in parts.items()]
+
     def legend(self) -> Text:
-        parts = {"running": "running", "off": "switched off", "never": "never runs"}
-        return Text("  ").join(Text(name, self._style(part)) for part, name in parts.items())
+        return Text("  ").join(Text.assemble(*entry) for entry in self.entries())
 
     def move_cursor(self, rows: int) -> None:
         if self._rows and self.cursor is not None:
@@ -130,7 +136,7 @@ class ProgramTree(ScrollView, can_focus=True):
         if node is None or not self.program:
             return node
         node = clamp(node, 0, self.program.size - 1)
-        return node - (self.program.genes[node] >= CHOOSER)
+        return node - (self.program.genes[node] >= self.program.primitives.chooser)
 
     def _moved(self, old: int | None, new: int | None) -> None:
         self._refresh_nodes(old, new)
@@ -204,15 +210,15 @@ class ProgramTree(ScrollView, can_focus=True):
             return "off"
         if self._visits is not None and not self._visits[node]:
             return "never"
-        if gene >= CHOOSER:
+        if gene >= program.primitives.chooser:
             return "chooser"
         if node in self.route:
             return "route"
-        return "function" if ARITY[gene] else "action"
+        return "function" if program.primitives.arities[gene] else "action"
 
     def _note(self, rows: Outline, node: int) -> str:
         """Words for what the style shows."""
-        if node in self.route and rows.program.genes[node] == IF_FOOD_AHEAD:
+        if node in self.route and rows.program.name(node) == "if-food-ahead":
             return " → yes" if self.food_ahead else " → no"
         return rows.idle_note(node, self._visits)
 
@@ -239,7 +245,10 @@ class ProgramTree(ScrollView, can_focus=True):
         if self._counts is not None and type(rows) is Outline and self._counts[first]:
             count = f" {self._counts[first]:,}"
         edge = min(width, 2 * rows.depth + _COUNT_COLUMN) if count else width
-        strip = Strip(segments).adjust_cell_length(max(0, edge - len(count)), Style())
+        room = max(0, edge - len(count))
+        runs = clipped([(text, style or Style()) for text, style, _ in segments], room)
+        strip = Strip(Segment(text, cast(Style, ink)) for text, ink in runs)
+        strip = strip.adjust_cell_length(room, Style())
         segments = [*strip, Segment(count, self._style("note")), Segment(" " * (width - edge))]
         return Strip(segments).apply_style(base)
 

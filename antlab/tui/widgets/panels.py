@@ -1,0 +1,45 @@
+"""A container whose children stand where a plan puts them."""
+
+from collections.abc import Callable, Mapping
+
+from textual.containers import Container
+from textual.geometry import Region, Size
+from textual.widget import Widget
+
+from antlab.tui.dialogs import plain
+from antlab.tui.widgets.rows import shortened
+
+_BORDER_ENDS = 6  # the corners, and a dash and a space beside each
+
+
+class Panels(Container):
+    """`plan` gives a region to each child that shows at a size."""
+
+    DEFAULT_CSS = "Panels > Widget { position: absolute; }"
+
+    def __init__(self, plan: Callable[[Size], Mapping[Widget, Region]], *children: Widget) -> None:
+        super().__init__(*children)
+        self._plan = plan
+        self._regions: Mapping[Widget, Region] = {}
+
+    def rearrange(self) -> None:
+        regions = self._plan(self.size) if self.size.area else self._regions
+        if regions == self._regions:
+            return
+        self._regions = regions
+        for child in self.children:
+            x, y, width, height = regions.get(child, Region())
+            child.display = width > 0 and height > 0
+            if child.display:
+                child.styles.offset, child.styles.width, child.styles.height = (x, y), width, height
+
+    on_resize = rearrange
+
+
+def entitle(panel: Widget, title: str, subtitle: str = "") -> None:
+    """Write on a panel's border. Textual would cut a number there, and repaint for no change."""
+    room = panel.outer_size.width - _BORDER_ENDS
+    for edge, text in (("border_title", title), ("border_subtitle", subtitle)):
+        content = plain(shortened(plain(text).plain, room))
+        if content.markup != (getattr(panel, edge) or ""):
+            setattr(panel, edge, content if content else None)
