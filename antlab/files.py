@@ -4,12 +4,15 @@ import errno
 import itertools
 import json
 import os
+import re
 import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 from antlab import limits
 from antlab.errors import InputError, quoted
@@ -20,8 +23,43 @@ _WINDOWS_SEPARATORS = str.maketrans(
 )
 
 
+class FileKind(NamedTuple):
+    """What an output is. It replaces only a file whose text `recognises` takes for the same."""
+
+    name: str
+    recognises: Callable[[str], object]  # a false result or an InputError is a no
+
+
+SAVED_FILE = FileKind("a saved individual", re.compile(r'(?s)\s*\{.*"antlab individual"').match)
+GIF_FILE = FileKind("a GIF", re.compile("GIF8[79]a").match)
+SVG_FILE = FileKind(
+    "an SVG drawing", re.compile(r"(?s)(?>\s*(?:<!--.*?-->|<[?!][^>]*>))*+\s*<svg").match
+)
+
+# What the command has read (None) or is to write.
+_in_use: ContextVar[dict[Path, FileKind | None]] = ContextVar("files in use")
+
+
+@contextmanager
+def sparing_inputs() -> Iterator[None]:
+    """Inside this, no output replaces a file that was read, nor an output of another kind.
+
+    Commands run inside it. The lab and Python do not: there one opens a file to save it again.
+    """
+    token = _in_use.set({})
+    try:
+        yield
+    finally:
+        _in_use.reset(token)
+
+
 def read_text(path: Path) -> str:
     """The file's text, with `\\n` ending each line."""
+    _in_use.get({})[path] = None
+    return _text(path)
+
+
+def _text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
@@ -62,6 +100,37 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
+def check_output(path: Path, kind: FileKind) -> None:
+    """Fail now, rather than after the work whose result goes to `path`. Read the inputs first."""
+    check_writable(path)
+    _check_replaceable(path, kind)
+
+
+def _check_replaceable(path: Path, kind: FileKind) -> None:
+    if _is_stream(path):
+        return
+    in_use = _in_use.get({})
+    if any(use != kind and _is_same(path, other) for other, use in in_use.items()):
+        raise InputError(f"{path}: this command already uses that file. Give another name.")
+    if path.exists() and path.stat().st_size and not _is_of_kind(path, kind):
+        raise InputError(f"{path}: this file is not {kind.name}, so it is kept. Give another name.")
+    in_use[path] = kind
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return os.path.realpath(path) == os.path.realpath(other)
+
+
+def _is_of_kind(path: Path, kind: FileKind) -> bool:
+    try:
+        return bool(kind.recognises(_text(path)))
+    except InputError:
+        return False
+
+
 def check_writable(path: Path, in_use: Iterable[Path] = ()) -> None:
     """Fail now, rather than after the work whose result goes to `path`."""
     if os.path.realpath(path) in map(os.path.realpath, in_use):
@@ -92,13 +161,15 @@ def _draft(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes, kind: FileKind | None = None) -> None:
     """Replace `path` in one step: it holds the old content or the new, never a part."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     with _writing(path):
         if _is_stream(path):
             path.write_bytes(data)
             return
+        if kind:
+            _check_replaceable(path, kind)
         with _draft(path) as draft:
             with draft.open("wb") as file:
                 file.write(data)

@@ -10,7 +10,7 @@ import tomli_w
 
 from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
-from antlab.files import named_file, read_text
+from antlab.files import FileKind, named_file, read_text
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.settings import SELECTIONS, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
@@ -120,6 +120,15 @@ def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> 
         measure_every=every.read(own.get("measure-every", 1)),
         listed=listed,
     )
+
+
+def _has_only_scenario_keys(text: str) -> bool:
+    keys = [plain_name(key) for key in parse_toml(text)]
+    known = {*map(plain_name, [*_OWN_KEYS, *SETTINGS]), "trails", "testtrails", "nostoponsolution"}
+    return bool(keys) and known.issuperset(keys)
+
+
+SCENARIO_FILE = FileKind("a scenario", _has_only_scenario_keys)
 
 
 def _axes(table: Mapping[str, Any], folder: Path) -> tuple[Axes, tuple[str, ...]]:

@@ -13,7 +13,7 @@ from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS
 
 if TYPE_CHECKING:
-    from antlab.saved import Programs
+    from antlab.sources import Programs
 
 steps_option = click.option("--steps", metavar="N", help=SETTINGS["steps"].help)
 
@@ -38,7 +38,7 @@ def programs_and_trails(
     source: str, trail: tuple[str, ...], steps: str | None
 ) -> tuple["Programs", list[Trail]]:
     from antlab.program import parse_all
-    from antlab.saved import Programs, load_programs
+    from antlab.sources import Programs, load_programs
 
     budget = SETTINGS["steps"].read(steps)
     found = Programs(parse_all(read_standard_input())) if source == "-" else load_programs(source)

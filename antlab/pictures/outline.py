@@ -4,13 +4,10 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
-from antlab.problems.ant.primitives import ARITY, CHOOSER, NAMES
 from antlab.program import Program
 
 if TYPE_CHECKING:
     from antlab.arrays import Indices
-
-_LONGEST_NAME = max(map(len, NAMES))
 
 
 class Word(NamedTuple):
@@ -28,15 +25,17 @@ class Outline:
     def __init__(self, program: Program, width: int) -> None:
         self.program, self.width = program, width
         self.parents = _parents(program)
+        longest_name = max(map(len, program.primitives.names))
         # Past this many levels the indentation starts again, behind a count of those left out.
-        self._band = max(2, (width - _LONGEST_NAME) // 2)
+        self._band = max(2, (width - longest_name) // 2)
         self.depth = max(program.levels)
         if self.depth > self._band + 1:
-            self._band = max(2, (width - _LONGEST_NAME - len(f"+{self.depth} ")) // 2)
+            self._band = max(2, (width - longest_name - len(f"+{self.depth} ")) // 2)
         self.starts = self._break_rows()
 
     def _break_rows(self) -> list[int]:
-        return [node for node, gene in enumerate(self.program.genes) if gene < CHOOSER]
+        chooser = self.program.primitives.chooser
+        return [node for node, gene in enumerate(self.program.genes) if gene < chooser]
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -85,13 +84,14 @@ class Folded(Outline):
 
     def _break_rows(self) -> list[int]:
         program, starts, node = self.program, [], 0
+        names, arities = program.primitives.names, program.primitives.arities
         # Each node's name, its space and its two brackets.
-        lengths = (len(NAMES[gene]) + 1 + 2 * bool(ARITY[gene]) for gene in program.genes)
+        lengths = (len(names[gene]) + 1 + 2 * bool(arities[gene]) for gene in program.genes)
         before = [0, *accumulate(lengths)]
         while node < program.size:
             lead, shown = self._indentation(node)
             end = program.ends[node]
-            if program.genes[node] < CHOOSER:
+            if program.genes[node] < program.primitives.chooser:
                 starts.append(node)
             fits = len(lead) + 2 * shown + before[end] - before[node] - 3 <= self.width
             node = end if fits else node + 1
@@ -129,7 +129,7 @@ class Wrapped(Outline):
 
 def _bracketed(program: Program, node: int, floor: int = 1) -> Word:
     """The node as Lisp writes it, closing the brackets of functions from level `floor` down."""
-    if ARITY[program.genes[node]]:
+    if program.primitives.arities[program.genes[node]]:
         return Word(node, " (", program.name(node), "")
     following = program.levels[node + 1] if node + 1 < program.size else 1
     return Word(node, " ", program.name(node), ")" * (program.levels[node] - max(following, floor)))

@@ -15,7 +15,6 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, AffineDeltaTransform
 from numpy.typing import NDArray
 
-from antlab.problems.ant.primitives import ARITY, NAMES
 from antlab.program import Program
 
 Points = NDArray[np.float64]
@@ -38,7 +37,7 @@ def tree_svg(program: Program) -> str:
 
 def tree_figure(program: Program) -> Figure:
     x = node_positions(program)
-    half = np.array([_half_width(gene) for gene in program.genes])
+    half = np.array([_half_width(program.name(node)) for node in range(program.size)])
     border = _FRAME_MARGIN + _PAGE_MARGIN
     left, right = (x - half).min() - border, (x + half).max() + border
     row = max(_ROW_HEIGHT, (right - left) / _FLATTEST / program.depth)
@@ -78,7 +77,7 @@ def node_positions(program: Program) -> Points:
             middle = x[children[-1]] / 2
             x[children] -= middle
             outline = outline - middle
-        half = _half_width(program.genes[node])
+        half = _half_width(program.name(node))
         outline = np.vstack([[-half, half], outline])
         if node in framed:  # so that no active node reaches into the frame
             outline[:] = outline.min() - _FRAME_MARGIN, outline.max() + _FRAME_MARGIN
@@ -98,16 +97,17 @@ def _set_beside(left: Points, right: Points) -> tuple[Points, float]:
 
 
 @cache
-def _label(gene: int) -> Path:
+def _label(name: str) -> Path:
     font = FontProperties(family="DejaVu Sans", size=_FONT_SIZE)
-    text = TextPath((0, 0), NAMES[gene], prop=font)
+    # Between two bare dollar signs, Matplotlib would read a formula.
+    text = TextPath((0, 0), name.replace("$", r"\$"), prop=font)
     x = np.asarray(text.vertices)[np.asarray(text.codes) != Path.CLOSEPOLY, 0]
     return Affine2D().translate(-(x.min() + x.max()) / 2, -0.3 * _FONT_SIZE).transform_path(text)
 
 
 @cache
-def _half_width(gene: int) -> float:
-    return max(_BOX_HEIGHT / 2, _label(gene).get_extents().x1 + _PADDING)
+def _half_width(name: str) -> float:
+    return max(_BOX_HEIGHT / 2, _label(name).get_extents().x1 + _PADDING)
 
 
 def _draw_frames(axes: Axes, program: Program, centres: Points, half: Points, scale: float) -> None:
@@ -144,15 +144,16 @@ def _draw_nodes(axes: Axes, program: Program, centres: Points, scale: float) -> 
 
     genes, inactive = np.array(list(program.genes)), np.array(program.inactive)
     for gene, off in sorted(set(zip(program.genes, program.inactive, strict=True))):
-        places, half = centres[(genes == gene) & (inactive == off)], _half_width(gene)
+        name, arity = program.primitives.names[gene], program.primitives.arities[gene]
+        places, half = centres[(genes == gene) & (inactive == off)], _half_width(name)
         rounded = BoxStyle.Round(pad=0, rounding_size=3)
         box = rounded(-half, -_BOX_HEIGHT / 2, 2 * half, _BOX_HEIGHT, 1)
-        fill, ink = _FUNCTION_FILL if ARITY[gene] and not off else "white", _FADED if off else _INK
+        fill, ink = _FUNCTION_FILL if arity and not off else "white", _FADED if off else _INK
         stamp(box, places, facecolor=fill, edgecolor=ink, linewidth=0.6 * scale, snap=False)
         stamp(
-            _label(gene),
+            _label(name),
             places,
             facecolor=ink,
             linewidth=0,
-            gid=f"{'inactive-' * off}{NAMES[gene]}",
+            gid=f"{'inactive-' * off}{name}",
         )

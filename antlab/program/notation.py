@@ -2,133 +2,216 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NoReturn
 
 from antlab import limits
 from antlab.errors import InputError, quoted, suggest
-from antlab.problems.ant import primitives as opcodes
-from antlab.problems.ant.primitives import ARITY, CHOOSER, NAMES, NEUT_PROGN
+from antlab.files import FileKind
+from antlab.gp.primitives import CHOOSERS, NEUTRAL, Primitives
+from antlab.problems.ant import spellings
+from antlab.problems.ant.primitives import ANT
+from antlab.program.logs import Span, logged_trees
 from antlab.program.tree import Program
 
 # Commas and quotes only separate, so a spreadsheet's column of programs reads as it is.
-_TOKEN = re.compile(r"""[;#][^\n]*|[()]|[^\s(),;#"']+(?:\(\))?""")
-_ANY_PROGN = -1  # Lisp's progn, which becomes progn2, 3 or 4 by its arguments
-_SPELLINGS = {name.replace("-", ""): gene for gene, name in enumerate(NAMES)} | {
-    "prog2": opcodes.PROGN2,
-    "prog3": opcodes.PROGN3,
-    "prog4": opcodes.PROGN4,
-    "progn": _ANY_PROGN,
-    "moveforward": opcodes.MOVE,
-}
-# DEAP's turn_left turns clockwise on the printed map.
-_DEAP_TURNS = {"turn_left": opcodes.RIGHT, "turn_right": opcodes.LEFT}
-_ECJ_BEST = re.compile(r"Best Individual of Run:.*?Tree 0:(.*?)(?:\n\s*\n|\Z)", re.DOTALL)
+_NAME = re.compile(r"""[^\s(),;#"']+""")
+_TOKEN = re.compile(rf"[;#][^\n]*|[()]|{_NAME.pattern}(?:\(\))?")
+_AFTER_SEMICOLON = re.compile(r"""["']?([ \t]*);(?!;)([^\n]*)""")
+_ANY_PROGN = -1  # becomes progn2, 3 or 4 once its arguments are counted
 
 
 def check_name(name: str) -> None:
     """Refuse a name that could not be read back from a program's text."""
-    if not re.fullmatch(r"""[^\s(),;#"']+""", name) or not name.isprintable():
+    if not _NAME.fullmatch(name) or not name.isprintable():
         raise InputError(
             f"{quoted(name)} cannot stand in a program. "
             "Give it a name without spaces, brackets, quotes, commas, ; or #."
         )
 
 
-def parse(text: str) -> Program:
-    """The one program in `text`."""
-    programs = list(itertools.islice(_Parser(text).programs(), 2))
-    if len(programs) != 1:
-        raise InputError(f"there is {'more than one' if programs else 'no'} program in the text.")
-    return programs[0]
+def parse(text: object, primitives: Primitives = ANT) -> Program:
+    """The one program in `text`. Any other object, such as DEAP's tree, is read as it prints."""
+    return _Parser(str(text), primitives).only_program()
 
 
-def parse_all(text: str) -> list[Program]:
-    """Every program in `text`, or the best of run if it is an ECJ log."""
-    if "Best Individual" in text and "Tree 0:" in text:
-        best = _ECJ_BEST.search(text)
-        if not best:
-            raise InputError("this ECJ log has no best individual of run. Did the run finish?")
-        text = "\n" * text.count("\n", 0, best.start(1)) + best[1]  # keeps the line numbers
-    programs = list(_Parser(text).programs())
+PROGRAM_FILE = FileKind("a single program", parse)
+
+
+def parse_all(text: str, primitives: Primitives = ANT) -> list[Program]:
+    """Every program in `text`, or the best of run if it is a log of ECJ or lil-gp."""
+    if spans := logged_trees(text):
+        return [_Parser(text, primitives, span).logged_program() for span in spans]
+    programs = list(_Parser(text, primitives).programs())
     if not programs:
         raise InputError("there is no program in the text.")
     return programs
 
 
-@lru_cache(maxsize=256)
-def _gene(word: str) -> int | None:
-    word = word.lower().removesuffix("()")
-    return _DEAP_TURNS.get(word, _SPELLINGS.get(word.replace("-", "").replace("_", "")))
+class Vocabulary:
+    """The opcode that a word means. A chooser is no word here: only its place makes it one."""
+
+    def __init__(self, primitives: Primitives) -> None:
+        self.is_ant = primitives == ANT
+        self.exact = {name: gene for gene, name in enumerate(primitives.names[: -len(CHOOSERS)])}
+        # Where there are both X and x, each must be spelt exactly.
+        uses = Counter(map(self._plain, self.exact))
+        plain = {self._plain(name): gene for name, gene in self.exact.items()}
+        self.loose = {name: gene for name, gene in plain.items() if uses[name] == 1}
+        if self.is_ant:
+            self.loose |= {alias: self.exact[name] for alias, name in spellings.ALIASES.items()}
+            self.loose[spellings.PROGN] = _ANY_PROGN
+
+    def _plain(self, word: str) -> str:
+        """Elsewhere than on the ant a hyphen stays, since it may be a minus."""
+        word = word.lower().rstrip("_").replace("_", "-")  # Python writes `and` as and_
+        return word.replace("-", "") if self.is_ant else word
+
+    def gene(self, word: str) -> int | None:
+        if word in self.exact:
+            return self.exact[word]
+        word = word.removesuffix("()")
+        return self.exact.get(word, self.loose.get(self._plain(word)))
+
+
+vocabulary_of = lru_cache(maxsize=16)(Vocabulary)
 
 
 class _Parser:
     """Takes both `(f a b)` and `f(a, b)`, with a stack of open calls in place of recursion."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, primitives: Primitives, span: Span | None = None) -> None:
+        self.text, self.span = text, span or (0, len(text))
+        self.primitives, self.vocabulary = primitives, vocabulary_of(primitives)
 
-    def fail(self, offset: int, problem: str) -> NoReturn:
+    def error(self, offset: int, problem: str) -> InputError:
         line = self.text.count("\n", 0, offset) + 1
         column = offset - self.text.rfind("\n", 0, offset)
-        raise InputError(f"line {line}, column {column}: {problem}")
+        return InputError(f"line {line}, column {column}: {problem}")
+
+    def only_program(self) -> Program:
+        programs = list(itertools.islice(self.programs(), 2))
+        if len(programs) != 1:
+            amount = "more than one" if programs else "no"
+            raise InputError(f"there is {amount} program in the text.")
+        return programs[0]
+
+    def logged_program(self) -> Program:
+        try:
+            return self.only_program()
+        except InputError:
+            head = re.match(rf"\s*\(({_NAME.pattern})", self.text[slice(*self.span)])
+            if head and self.vocabulary.gene(head[1]) not in self.primitives.terminals:
+                raise
+        raise self.error(
+            self.span[0],
+            "this tree is not printed as Lisp. Set ECJ's print-style to lisp, not c, dot or latex.",
+        )
 
     def programs(self) -> Iterator[Program]:
+        names, arities = self.primitives.names, self.primitives.arities
         genes = bytearray()
         calls: list[list[int]] = []  # each: gene, index in genes, offset in text, arguments seen
-        tokens = (match for match in _TOKEN.finditer(self.text) if match[0][0] not in ";#")
-        token = next(tokens, None)
-        while token:
-            word, offset = token[0], token.start()
-            token = next(tokens, None)
-            if word == ")":
+        deap_turns: list[tuple[int, re.Match[str]]] = []  # each with its index in genes
+        as_deap_prints, depth = self.vocabulary.is_ant, 0
+        tokens = (m for m in _TOKEN.finditer(self.text, *self.span) if m[0][0] not in ";#")
+        following = next(tokens, None)
+        while token := following:
+            following = next(tokens, None)
+            if token[0] == ")":
                 if not calls:
-                    self.fail(offset, "this ) closes nothing.")
+                    raise self.error(token.start(), "this ) closes nothing.")
                 self.close(genes, *calls.pop())
             else:
-                opens = word == "("
-                if opens:
-                    if not token or token[0] in "()":
-                        self.fail(offset, "a name must follow this (.")
-                    word, offset = token[0], token.start()
-                    token = next(tokens, None)
+                if opens := token[0] == "(":
+                    if not following or following[0] in "()":
+                        raise self.error(token.start(), "a name must follow this (.")
+                    token, following = following, next(tokens, None)
+                word, offset = token[0], token.start()
                 gene = self.gene(word, offset, genes)
-                if not opens and (ARITY[gene] or gene == _ANY_PROGN):
-                    if not token or token[0] != "(":
-                        self.fail(offset, f"{word} needs brackets, as in ({word} ...).")
-                    opens, token = True, next(tokens, None)
+                as_deap_prints = (
+                    as_deap_prints and not opens and word.lower() in spellings.DEAP_NAMES
+                )
+                if "_" in word and word.lower().removesuffix("()") in spellings.DEAP_TURNS:
+                    deap_turns.append((len(genes), token))
+                if not opens and (gene == _ANY_PROGN or arities[gene]):
+                    if not following or following[0] != "(":
+                        raise self.error(offset, f"{word} needs brackets, as in ({word} ...).")
+                    opens, following = True, next(tokens, None)
                 if calls:
                     calls[-1][3] += 1
+                    depth = max(depth, len(calls))
                 if opens:
                     calls.append([gene, len(genes), offset, 0])
-                genes.append(opcodes.PROGN2 if gene == _ANY_PROGN else gene)
+                genes.append(max(gene, 0))
             if not calls:
-                try:
-                    yield Program(bytes(genes))
-                except InputError as error:
-                    self.fail(offset, str(error))
+                if deap_turns and self.vocabulary.is_ant:
+                    self.mirror(genes, deap_turns, as_deap_prints)
+                self.check_end(token, depth + 1)
+                yield Program.sound(bytes(genes), self.primitives)
                 genes.clear()
+                deap_turns, as_deap_prints, depth = [], self.vocabulary.is_ant, 0
         if calls:
-            self.fail(calls[-1][2], f"the ( of this {NAMES[genes[calls[-1][1]]]} is never closed.")
+            gene, _, offset, _ = calls[-1]
+            name = spellings.PROGN if gene == _ANY_PROGN else names[gene]
+            raise self.error(offset, f"the ( of this {name} is never closed.")
 
     def gene(self, word: str, offset: int, before: bytearray) -> int:
-        gene = _gene(word)
-        wants_chooser = bool(before) and before[-1] == NEUT_PROGN
-        if wants_chooser and (gene is None or gene < CHOOSER):
-            self.fail(offset, f"neut-progn takes a chooser from 0 to 3 first, not {quoted(word)}.")
-        if gene is None:
-            self.fail(offset, f"unknown name {quoted(word)}. {suggest(word, NAMES[:CHOOSER])}")
-        if gene >= CHOOSER and not wants_chooser:
-            self.fail(offset, "a number can only be the first argument of neut-progn.")
         if len(before) >= limits.PROGRAM_SIZE:
-            self.fail(offset, f"the program passes the limit of {limits.PROGRAM_SIZE:,} nodes.")
-        return gene
+            raise self.error(
+                offset, f"the program passes the limit of {limits.PROGRAM_SIZE:,} nodes."
+            )
+        if before and before[-1] == self.primitives.neutral:
+            if (digit := word.removesuffix("()")) in CHOOSERS:
+                return self.primitives.chooser + int(digit)
+            raise self.error(
+                offset, f"{NEUTRAL} takes a chooser from 0 to 3 first, not {quoted(word)}."
+            )
+        if (gene := self.vocabulary.gene(word)) is not None:
+            return gene
+        if word in CHOOSERS:
+            raise self.error(
+                offset, f"the number {word} can only be the first argument of {NEUTRAL}."
+            )
+        raise self.error(
+            offset, f"unknown name {quoted(word)}. {suggest(word, self.vocabulary.exact)}"
+        )
 
     def close(self, genes: bytearray, gene: int, index: int, offset: int, arguments: int) -> None:
         if gene == _ANY_PROGN:
-            if not 2 <= arguments <= 4:
-                self.fail(offset, f"progn takes 2 to 4 arguments, not {arguments}.")
-            genes[index] = opcodes.PROGN2 + arguments - 2
-        elif arguments != ARITY[gene]:
-            self.fail(offset, f"{NAMES[gene]} takes {ARITY[gene]} arguments, not {arguments}.")
+            if arguments not in spellings.PROGN_BY_ARITY:
+                raise self.error(offset, f"progn takes 2 to 4 arguments, not {arguments}.")
+            genes[index] = self.vocabulary.exact[spellings.PROGN_BY_ARITY[arguments]]
+        elif arguments != (arity := self.primitives.arities[gene]):
+            wanted = f"{arity} argument{'s' * (arity != 1)}"
+            raise self.error(
+                offset, f"{self.primitives.names[gene]} takes {wanted}, not {arguments}."
+            )
+
+    def mirror(
+        self, genes: bytearray, turns: list[tuple[int, re.Match[str]]], as_deap_prints: bool
+    ) -> None:
+        for index, token in turns:
+            if not as_deap_prints:
+                raise self.error(
+                    token.start(),
+                    f"{token[0]} is mirrored in DEAP's notation, and this program is not in it. "
+                    "Write left or right.",
+                )
+            genes[index] = self.vocabulary.exact[spellings.DEAP_TURNS[token[0].lower()]]
+
+    def check_end(self, last: re.Match[str], depth: int) -> None:
+        """A ; straight after a whole program may join statements, which must not be dropped."""
+        if depth > limits.PROGRAM_DEPTH:
+            problem = f"the program's depth is {depth:,}, and the limit is"
+            raise self.error(last.start(), f"{problem} {limits.PROGRAM_DEPTH:,}.")
+        if after := _AFTER_SEMICOLON.match(self.text, last.end(), self.span[1]):
+            gap, rest = after.groups()
+            known = [self.vocabulary.gene(word) is not None for word in _NAME.findall(rest)]
+            if any(known) and (all(known) or not gap or "(" in rest):
+                raise self.error(
+                    after.end(1),
+                    "statements joined by ; are no tree. Write one expression, "
+                    "or begin a comment with #.",
+                )

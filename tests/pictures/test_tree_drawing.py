@@ -19,7 +19,7 @@ def test_no_nodes_overlap_and_parents_stand_midway_over_their_children(text):
     for level in set(program.levels):
         row = [node for node in range(program.size) if program.levels[node] == level]
         for left, right in pairwise(row):
-            reach = _half_width(program.genes[left]) + _half_width(program.genes[right])
+            reach = _half_width(program.name(left)) + _half_width(program.name(right))
             assert x[right] - x[left] > reach
     for node in range(program.size):
         if children := program.children(node):

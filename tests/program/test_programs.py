@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import antlab
 from antlab import InputError, Program, parse
 from antlab.program import parse_all
-from antlab.saved import load_programs
+from antlab.sources import load_programs
 from tests.naive import program_texts, tree
 
 PLAIN = "(if-food-ahead move (progn3 left (progn2 right move) left))"

@@ -3,11 +3,12 @@
 from antlab.problems.ant.trail.catalogue import BUILT_IN, load_trail, load_trails, resemblance
 from antlab.problems.ant.trail.generator import generate_trail
 from antlab.problems.ant.trail.grid import HEADINGS, Cell, Trail
-from antlab.problems.ant.trail.notation import format_trail, parse_trail
+from antlab.problems.ant.trail.notation import TRAIL_FILE, format_trail, parse_trail
 
 __all__ = [
     "BUILT_IN",
     "HEADINGS",
+    "TRAIL_FILE",
     "Cell",
     "Trail",
     "format_trail",

@@ -6,6 +6,7 @@ from collections import Counter
 
 from antlab import limits
 from antlab.errors import InputError, quoted
+from antlab.files import FileKind
 from antlab.problems.ant.trail.grid import Cell, Trail, check_grid
 from antlab.problems.ant.trail.header import split_header
 from antlab.problems.ant.trail.symbols import (
@@ -72,6 +73,9 @@ def parse_trail(text: str, name: str = "trail") -> Trail:
             if properties.setdefault("start", (match.start(), y)) != (match.start(), y):
                 raise InputError(f"line {line}: a second start. A trail has one.")
     return Trail(width, height, tuple(food), name=name, **properties)
+
+
+TRAIL_FILE = FileKind("a trail", parse_trail)
 
 
 def _whole_numbers(text: str) -> str:
