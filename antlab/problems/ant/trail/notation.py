@@ -7,6 +7,7 @@ from collections import Counter
 from antlab import limits
 from antlab.errors import InputError, quoted
 from antlab.files import FileKind
+from antlab.problems.ant.trail import exports
 from antlab.problems.ant.trail.grid import Cell, Trail, check_grid
 from antlab.problems.ant.trail.header import split_header
 from antlab.problems.ant.trail.symbols import (
@@ -16,12 +17,11 @@ from antlab.problems.ant.trail.symbols import (
     NOT_GRID,
     PADDING,
     START,
-    SYMBOLS,
+    TOUCHING,
     Row,
 )
 
-_COORDINATE = re.compile(r"[(\[]?\d+\s*[:,; \t]\s*\d+[)\]]?")
-_FLOAT = re.compile(r"(?<![^\s,;])([01])\.0+(?:[eE][+-]?0+)?(?![^\s,;])")
+_LONGEST_LINE = 32 * limits.GRID_SIDE  # NumPy takes 25 characters a cell
 _NO_GRID = "there is no grid in the file. Draw rows of # (food) and . (empty)."
 
 
@@ -39,17 +39,18 @@ def format_trail(trail: Trail) -> str:
 
 
 def parse_trail(text: str, name: str = "trail") -> Trail:
-    texts = text.replace("\xa0", " ").replace('"', "").rstrip("\n").split("\n")
+    texts = text.replace("\xa0", " ").rstrip("\n").split("\n")
     limits.check("the number of lines", len(texts), limits.PELLETS)
-    lines = [Row(number, _whole_numbers(line)) for number, line in enumerate(texts, 1)]
-    _refuse_coordinates(lines)
-    properties, size, rows, doubtful = split_header(lines)
+    lines = exports.unbracketed([Row(*numbered) for numbered in enumerate(texts, 1)])
+    limits.check("the longest line's length", max(len(row.cells) for row in lines), _LONGEST_LINE)
+    exports.refuse_coordinates(lines)
+    properties, size, rows, doubtful = split_header(list(map(exports.with_digits, lines)))
+    rows = exports.unlabelled(exports.unquoted(rows))
     if not any(row.cells.strip(" ") for row in rows):
         if not size:
             raise InputError(_NO_GRID)
         rows = [Row(len(lines), "")]
     _refuse_strangers(rows)
-    limits.check("the longest line's length", max(len(r.cells) for r in rows), 4 * limits.GRID_SIDE)
     rows, ragged = _cells(rows, size)
     width, height = size or _measure(rows, ragged)
     if doubtful and (width == 1 or ragged or len(rows) < height):
@@ -78,22 +79,6 @@ def parse_trail(text: str, name: str = "trail") -> Trail:
 TRAIL_FILE = FileKind("a trail", parse_trail)
 
 
-def _whole_numbers(text: str) -> str:
-    """NumPy and pandas write a row of 0s and 1s as 0.0 or 1.000e+00."""
-    rest, count = _FLOAT.subn("", text)
-    return _FLOAT.sub(r"\1", text) if count > 1 and not rest.strip(PADDING) else text
-
-
-def _refuse_coordinates(lines: list[Row]) -> None:
-    texts = [(line, text.strip()) for line, text in lines if text.strip()]
-    pairs = [(line, text) for line, text in texts if _COORDINATE.fullmatch(text)]
-    if len(pairs) > max(1, len(texts) / 2) and any(NOT_GRID.search(text) for _, text in pairs):
-        raise InputError(
-            f"line {pairs[0][0]}: this is a list of coordinates, which gives no grid size. "
-            "Draw the trail as rows of # and . instead."
-        )
-
-
 def _refuse_strangers(rows: list[Row]) -> None:
     for line, text in rows:
         if stranger := NOT_GRID.search(text):
@@ -101,13 +86,20 @@ def _refuse_strangers(rows: list[Row]) -> None:
                 f"line {line}, column {stranger.start() + 1}: {quoted(stranger[0])} is not a cell. "
                 "Use # for food, . for empty and S for the start."
             )
+    used = {symbol for row in rows for symbol in set(row.cells.lower())}
+    foods = sorted(used & set(FOOD))
+    if len(foods) > 1 and not used & set(EMPTY):
+        raise InputError(
+            f"both {foods[0]} and {foods[1]} mean food, and no symbol means empty. "
+            "Use # for food and . for empty."
+        )
 
 
 def _cells(rows: list[Row], size: Cell | None) -> tuple[list[Row], bool]:
     """Rows with one character a cell, and whether short ones may be padded."""
     texts = [row.cells.rstrip(PADDING) for row in rows]
     spelt_empties = sum(text.count(symbol) for text in texts for symbol in EMPTY)
-    touching = any(re.search(f"[{re.escape(SYMBOLS)}]{{2}}", text) for text in texts)
+    touching = any(map(TOUCHING.search, texts))
     if any(mark in text.lstrip("\t" * touching) for text in texts for mark in DELIMITERS):
         return _delimited(rows), False
 
@@ -115,7 +107,9 @@ def _cells(rows: list[Row], size: Cell | None) -> tuple[list[Row], bool]:
     lengths = [len(text) for text in squeezed if text]
     separated = not touching and len(set(lengths)) == 1 and lengths[0] > 1
     if size:
-        spaces_are_cells = not (separated and spelt_empties) and any(
+        # ECJ's files draw with #, . and spaces, and no row is longer than their size.
+        may_be_ecjs = all(len(text) <= size[0] and not text.strip("#. ") for text in texts)
+        spaces_are_cells = (may_be_ecjs or not (separated and spelt_empties)) and any(
             " " in text and len(bare) != size[0] for text, bare in zip(texts, squeezed, strict=True)
         )
     else:
