@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -12,6 +12,12 @@ Outcome = TypeVar("Outcome")
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _result(future: Future[Outcome]) -> Outcome:
+    while not future.done():
+        wait([future], 0.1)  # a wait without a timeout would not wake for Ctrl-C on Windows
+    return future.result()
 
 
 def in_order(
@@ -24,8 +30,8 @@ def in_order(
         for job in jobs:
             started.append(pool.submit(work, job))
             if len(started) >= 8 * workers:
-                yield started.popleft().result()
+                yield _result(started.popleft())
         while started:
-            yield started.popleft().result()
+            yield _result(started.popleft())
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

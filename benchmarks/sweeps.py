@@ -7,9 +7,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from antlab.evolution import Evolution
+from antlab.experiments.jobs import Threads
 from antlab.experiments.plan import Plan, plan_sweep
-from antlab.experiments.store import open_store
-from antlab.experiments.sweep import Threads, sweep
+from antlab.experiments.sweep import Sweep
 from antlab.scenario import load_scenario
 from benchmarks.process import run_antlab
 from benchmarks.table import Row
@@ -60,8 +60,7 @@ def _swept(plan: Plan, folder: Path, threads: int) -> float:
     path = folder / "scaling.db"
     path.unlink(missing_ok=True)
     began = time.perf_counter()
-    with open_store(path, plan) as store:
-        sweep(plan, store, Threads(threads))
+    Sweep(plan, path).run(Threads(threads))
     return time.perf_counter() - began
 
 

@@ -3,8 +3,10 @@
 import contextlib
 import io
 import os
+import signal
 import sys
 from pathlib import Path
+from types import FrameType
 from typing import NoReturn
 
 import click
@@ -80,6 +82,7 @@ def main() -> NoReturn:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that it cannot encode
+    signal.signal(signal.SIGTERM, _as_ctrl_c)
     try:
         with antlab.make_context("antlab", sys.argv[1:]) as context:
             antlab.invoke(context)
@@ -99,6 +102,13 @@ def main() -> NoReturn:
     except OSError as error:
         _leave(BAD_INPUT, f"{error.filename or 'output'}: {error.strerror or error}.")
     _leave(0)
+
+
+def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
+    # `timeout` and SLURM may send it twice, and the second must not cut the saving short.
+    signal.signal(number, signal.SIG_IGN)
+    handler = signal.getsignal(signal.SIGINT)  # none in a shell's background job
+    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
 
 
 def _leave(code: int, message: str = "") -> NoReturn:

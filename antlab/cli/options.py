@@ -1,12 +1,13 @@
 """Options that derive from the declared settings."""
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
 
 from antlab import limits
-from antlab.cli.output import note, note_resemblances
+from antlab.cli.output import note, note_resemblances, results_kept_apart
 from antlab.scenario import Scenario, load_scenario, plays_part
 from antlab.settings import SETTINGS, Settings
 from antlab.settings.kinds import Switch, Trails
@@ -14,7 +15,19 @@ from antlab.user_code import UserCode
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+def _for_programs(context: click.Context, _: click.Parameter, given: bool) -> bool:
+    if given and not sys.stdout.isatty():
+        context.with_resource(results_kept_apart())
+    return given
+
+
+def format_option(name: str, help: str) -> Callable[[Command], Command]:
+    """Output that another program reads. The command writes it to `results_stream`."""
+    return click.option(f"--{name}", f"as_{name}", is_flag=True, callback=_for_programs, help=help)
+
+
+json_option = format_option("json", "Print one JSON object a line.")
 workers_option = click.option(
     "--workers",
     type=click.IntRange(1, limits.WORKERS),

@@ -1,14 +1,17 @@
 """Results go to standard output; notes and progress go to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from functools import cache
-from typing import Any
+from typing import Any, TextIO
 
 from antlab.errors import printable
 from antlab.problems.ant.trail import Trail, resemblance
+
+_kept_apart: list[TextIO] = []
 
 
 def note(message: str) -> None:
@@ -34,8 +37,32 @@ def note_compilation() -> None:
     when_compiling(cache(lambda: note("compiling the engine, which happens once.")))
 
 
+def results_stream() -> TextIO:
+    return _kept_apart[-1] if _kept_apart else sys.stdout
+
+
+@contextmanager
+def results_kept_apart() -> Iterator[None]:
+    """Only `results_stream` reaches standard output. What users' code prints joins the notes."""
+    with ExitStack() as stack:
+        stream = results_stream()
+        if stream is sys.__stdout__ and stream.fileno() == 1:
+            # By descriptor too, for a C library or a program that the user's code starts.
+            stream.flush()
+            copy = os.dup(1)
+            stream = stack.enter_context(
+                os.fdopen(copy, "w", encoding=stream.encoding, errors=stream.errors)
+            )
+            with suppress(OSError):  # the caller has closed standard error
+                os.dup2(sys.stderr.fileno(), 1)
+        _kept_apart.append(stream)
+        stack.callback(_kept_apart.pop)
+        stack.enter_context(redirect_stdout(sys.stderr))
+        yield
+
+
 def print_json(fields: dict[str, Any]) -> None:
-    print(json.dumps(fields, allow_nan=False))
+    results_stream().write(json.dumps(fields, allow_nan=False) + "\n")
 
 
 @contextmanager

@@ -2,7 +2,8 @@
 
 import shlex
 import time
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +25,9 @@ from antlab.settings import SETTINGS
 from antlab.user_code import UserCode
 
 if TYPE_CHECKING:
+    from antlab.experiments.jobs import Workers
     from antlab.experiments.plan import Plan
-    from antlab.experiments.sweep import Workers
+    from antlab.experiments.sweep import Sweep
 
 _TAKE_CODE = ("selection", "mutation_kind")
 _CODE_HELP = "Code that the scenario names runs only if it is named here too. Repeat for several."
@@ -70,30 +72,35 @@ def sweep_command(
     scenario, trusted = _with_options(load_scenario(scenario_name), options)
 
     from antlab.experiments.plan import plan_sweep
-    from antlab.experiments.store import open_store
-    from antlab.experiments.sweep import sweep
+    from antlab.experiments.sweep import Sweep
 
     plan = plan_sweep(scenario, runs, trusted)
     _note_caveats(plan)
-    with _workers(workers, scheduler, wait) as pool, open_store(out, plan) as store:
-        found, began = store.kept, time.monotonic()
-        if 0 < found < plan.total:
-            note(f"going on from the {found:,} of {plan.total:,} runs in {out}.")
-        if found < plan.total and scheduler is None:
-            note_compilation()
-        try:
-            with progress("runs", plan.total, lambda: store.kept):
-                sweep(plan, store, pool)
-        except BaseException:
-            if store.kept:
-                note(
-                    f"{out} holds {store.kept:,} of {plan.total:,} runs. The same command goes on."
-                )
-            raise
+    sweep, began = Sweep(plan, out), time.monotonic()
+    if scheduler is None:
+        note_compilation()
+    with _workers(workers, scheduler, wait) as pool:
+        sweep.run(pool, watching=_watched(sweep))
     cells = f"{len(plan.cells):,} cell{'s' * (len(plan.cells) > 1)} × {plan.runs:,}"
-    made = f"made {plan.total - found:,} in {time.monotonic() - began:.1f} s"
+    made = f"made {plan.total - sweep.found:,} in {time.monotonic() - began:.1f} s"
     print(printable(f"{out} holds all {plan.total:,} runs ({cells}); {made}."))
     print(printable(f"Next: antlab report {shlex.quote(str(out))} --out report"))
+
+
+@contextmanager
+def _watched(sweep: "Sweep") -> Iterator[None]:
+    total, out = sweep.plan.total, sweep.path
+    if 0 < sweep.found < total:
+        note(f"going on from the {sweep.found:,} of {total:,} runs in {out}.")
+    if sweep.cut_short:
+        note(f"making {sweep.cut_short:,} runs again, whose curves end at their solutions.")
+    try:
+        with progress("runs", total, lambda: sweep.kept):
+            yield
+    except BaseException:
+        if sweep.kept:
+            note(f"{out} holds {sweep.kept:,} of {total:,} runs. The same command goes on.")
+        raise
 
 
 def _with_options(scenario: Scenario, options: dict[str, Any]) -> tuple[Scenario, list[UserCode]]:
@@ -119,9 +126,8 @@ def _workers(
     threads: int | None, scheduler: str | None, wait: int
 ) -> AbstractContextManager["Workers"]:
     from antlab.experiments.cluster import connect
-    from antlab.experiments.sweep import Threads
-    from antlab.threads import cores
+    from antlab.experiments.jobs import Threads
 
     if scheduler is None:
-        return nullcontext(Threads(threads or cores()))
+        return nullcontext(Threads(threads))
     return connect(scheduler, wait)

@@ -1,25 +1,26 @@
 """The workers of a Dask cluster, doing the same jobs as threads do."""
 
+import asyncio
 import logging
 import pickle
 import platform
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from importlib import import_module, metadata
-from threading import Event
+from threading import Event, Thread
 from typing import Any
 
 import antlab
 from antlab.errors import InputError
-from antlab.experiments.jobs import Job, do_job
-from antlab.experiments.store import Outcome
-from antlab.experiments.sweep import Pending
+from antlab.experiments.jobs import Done, Job, Pending
 from antlab.settings import ALGORITHMS
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_TO_ANSWER = 30
+_JOBS_A_THREAD = 10  # an adaptive cluster grows only with over 5 s of work queued for a thread
 _SAME_EVERYWHERE = "Install the same antlab[cluster] on every machine."
 
 
@@ -28,8 +29,24 @@ def version() -> str:
     return f"antlab {antlab.__version__} (engines {engines})"
 
 
-def do_pickled(job: bytes) -> list[Outcome]:
-    return do_job(pickle.loads(job), Event())
+def do_pickled(job: bytes) -> Done:
+    """Dask cannot stop a running task, so this one watches for nobody wanting it any more."""
+    from distributed import get_worker
+
+    worker, stop = get_worker(), Event()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def watch() -> None:
+        while not stop.wait(0.1):
+            if task.state == "cancelled":
+                stop.set()
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        done: Done = pickle.loads(job).do(stop)
+        return done
+    finally:
+        stop.set()
 
 
 def _task(job: Job) -> Callable[[], object]:
@@ -38,7 +55,8 @@ def _task(job: Job) -> Callable[[], object]:
     A nested function travels as its code, and this one needs nothing of antlab's until it runs.
     Every task checks the version, since workers join at any time.
     """
-    ours, pickled, module = version(), pickle.dumps(job), __name__
+    # Unlike pickle, it also sends functions that a notebook or script defines.
+    ours, pickled, module = version(), import_module("cloudpickle").dumps(job), __name__
 
     def antlab_job() -> object:
         try:
@@ -57,35 +75,64 @@ class Cluster:
 
     def __init__(self, client: Any, address: str, patience: float) -> None:
         self._client, self._address, self._patience = client, address, patience
-        self._executor = client.get_executor(pure=False)
+        self._tasks: dict[Pending, Any] = {}  # Dask's own futures, less those taken back
         self._threads, self._counted_at, self._last_seen = 0, 0.0, time.monotonic()
 
-    def threads(self) -> int:
-        """Asked of the scheduler twice a second: with no workers, jobs would wait for ever."""
+    def slots(self) -> int:
         if time.monotonic() >= self._counted_at + 0.5:
-            self._threads = sum(self._ask("ncores").values())
+            self._count_threads()
             self._counted_at = time.monotonic()
-        if self._threads:
+        return _JOBS_A_THREAD * max(1, self._threads)
+
+    def _count_threads(self) -> None:
+        """With no worker, or only paused ones, jobs would wait for ever."""
+        running = self._ask("ncores_running")
+        paused = [worker for worker in self._ask("ncores") if worker not in running]
+        self._threads = sum(running.values())
+        is_finishing = self._take_back_from(paused) if paused else False
+        if self._threads or is_finishing:
             self._last_seen = time.monotonic()
         elif time.monotonic() >= self._last_seen + self._patience:
+            start = f"Start one with `dask worker {self._address}`"
+            what = "only paused workers" if paused else "no workers"
             raise InputError(
-                f"the scheduler at {self._address} has had no workers for {self._patience:g} s. "
-                f"Start one with `dask worker {self._address}`, or raise --wait."
+                f"the scheduler at {self._address} has had {what} for {self._patience:g} s. "
+                f"{'Give them more memory' if paused else start}, or raise --wait."
             )
-        return max(1, self._threads)
+
+    def _take_back_from(self, paused: list[str]) -> bool:
+        """A worker short of memory begins none of the jobs it holds. Is one still at work?"""
+        held = {key for keys in self._ask("processing", workers=paused).values() for key in keys}
+        stacks = self._ask("call_stack", keys=list(held)) if held else {}
+        begun = {key for keys in stacks.values() for key in keys}
+        for pending, task in list(self._tasks.items()):
+            if task.key in held - begun and pending.cancel():
+                with self._contact():
+                    self._tasks.pop(pending).cancel()
+        return bool(begun)
 
     def submit(self, job: Job) -> Pending:
+        async def answer(task: Any) -> Any:
+            return await task
+
+        sent = _task(job)
         with self._contact():
-            pending: Pending = self._executor.submit(_task(job))
+            task = self._client.submit(sent, pure=False)
+            pending = asyncio.run_coroutine_threadsafe(answer(task), self._client.loop.asyncio_loop)
+        self._tasks[pending] = task
         return pending
 
-    def outcomes(self, finished: Pending) -> list[Outcome]:
+    def result(self, finished: Pending) -> Done:
         from distributed import KilledWorker
 
+        if self._tasks.pop(finished, None) is None:
+            return Done([])
         if finished.cancelled():
             raise self._lost()
         match finished.exception():
-            case None | InputError():
+            case CancelledError():
+                raise self._lost()
+            case None:
                 if isinstance(answer := finished.result(), str):
                     raise InputError(f"{answer}. {_SAME_EVERYWHERE}")
                 return answer
@@ -112,10 +159,10 @@ class Cluster:
                     f"and this is {release}. {_SAME_EVERYWHERE}"
                 )
 
-    def _ask(self, question: str) -> Any:
+    def _ask(self, question: str, **details: object) -> Any:
         with self._contact():
             request = getattr(self._client.scheduler, question)
-            return self._client.sync(request, callback_timeout=_SECONDS_TO_ANSWER)
+            return self._client.sync(request, callback_timeout=_SECONDS_TO_ANSWER, **details)
 
     @contextmanager
     def _contact(self) -> Iterator[None]:

@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from antlab.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"antl")
 _SQLITE_MARK = b"SQLite format 3\0"
 _DAMAGED = "the results file is cut short or damaged"
 
 # The default rollback journal keeps everything in one file, and works on network disks.
-_SCHEMA = f"""
+_FORMAT_1 = f"""
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
 CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE trails (digest TEXT PRIMARY KEY, name TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE cells (
@@ -52,12 +52,40 @@ CREATE TABLE curves (
     PRIMARY KEY (cell, measure, number)
 );
 """
+# By table, the columns that format 2 adds. They are NULL in what format 1 wrote.
+ADDED_COLUMNS = {"cells": {"facts": "TEXT"}, "runs": {"evaluations": "INTEGER", "tests": "TEXT"}}
 
 
 def empty_file() -> bytes:
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(_SCHEMA)
+        database.executescript(_FORMAT_1)
+        upgrade(database)
         return database.serialize()
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def upgrade(database: sqlite3.Connection) -> None:
+    if format_of(database) < FORMAT_VERSION:
+        for table, columns in ADDED_COLUMNS.items():
+            for name, kind in columns.items():
+                database.execute(f"ALTER TABLE {table} ADD COLUMN {name} {kind}")
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def is_results_file(path: Path) -> bool:
+    """By its first bytes alone, so that one which is damaged is refused as a results file."""
+    try:
+        return path.is_file() and _header(path).startswith(_SQLITE_MARK)
+    except (OSError, ValueError):
+        return False
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
 
 
 def pack_curve(points: ArrayLike) -> bytes:
@@ -75,8 +103,7 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         # Not read-only even for readers: after a kill, whoever comes next undoes the half-written
         # transaction. SQLite falls back to reading where it may not write.
-        uri = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path.absolute(), isolation_level=None)) as database:
             database.set_progress_handler(lambda: 0, 100_000)  # lets Ctrl-C into a long query
             _check_whole(database, path)
             yield database
@@ -97,8 +124,7 @@ def _check_header(path: Path) -> None:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: this is not a file.")
-        with path.open("rb") as file:
-            header = file.read(100)
+        header = _header(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(header) < 100 and _SQLITE_MARK.startswith(header[:16]):

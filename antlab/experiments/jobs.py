@@ -1,73 +1,181 @@
-"""A job is a few runs, made in turn by one thread, here or on a cluster."""
+"""The one way to make many runs, for `antlab run`, the lab's odds and sweeps alike.
 
+A job is a few runs, made in turn by one thread, here or on a cluster. Jobs grow until they take
+`seconds_a_job`, so that short runs cost no more to hand out than long ones.
+"""
+
+import itertools
+import sys
 import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from numpy.typing import ArrayLike
+from antlab.errors import InputError
+from antlab.evolution.interrupts import interrupt_held
+from antlab.threads import cores
 
-from antlab.errors import located
-from antlab.evolution import Evolution, Result
-from antlab.experiments.database import pack_curve
-from antlab.experiments.plan import Cell
-from antlab.experiments.results import Run, describe_values, measured_generations
-from antlab.experiments.store import Outcome
+Order = TypeVar("Order")  # whatever tells `work` which run to make
+Outcome = TypeVar("Outcome")
+
+_MOST_RUNS_A_JOB = 1_000
+_MOST_HELD = 10_000  # outcomes that wait for a slower run before them
+_SECONDS_TO_HAND_IN = 0.2  # what stopped jobs get to return the runs that they finished
+
+
+class Done(NamedTuple):
+    outcomes: list[Any]  # of as many runs as there was time for; the last may be an InputError
+    has_time_left: bool = False
 
 
 class Job(NamedTuple):
-    runs: list[tuple[int, Cell, int]]  # each: its cell's id, its cell and its number
-    measures: tuple[str, ...]
-    measure_every: int
+    work: Callable[[Any, Event], Any]  # makes one run, or raises InterruptedError once stopped
+    orders: list[tuple[int, Any]]  # each with its place among all of them
     seconds: float  # after which no further run is begun
 
-
-def do_job(job: Job, stop: Event) -> list[Outcome]:
-    """The outcomes of as many runs as there was time for: at least one, unless stopped."""
-    outcomes: list[Outcome] = []
-    deadline = time.monotonic() + job.seconds
-    for id, cell, number in job.runs:
-        seed = cell.seed(number)
-        try:
-            with located(f"run {number} of {describe_values(cell.varied)} (seed {seed})"):
-                result, curves = _evolve(Evolution(cell.settings.replace(seed=seed)), job, stop)
-                cell.check_code()
-        except InterruptedError:
-            break
-        if not result.finished:
-            break
-        packed = {measure: pack_curve(points) for measure, points in curves.items()}
-        outcomes.append(Outcome(_row(id, number, result), packed))
-        if time.monotonic() >= deadline:
-            break
-    return outcomes
+    def do(self, stop: Event) -> Done:
+        outcomes: list[Any] = []
+        deadline = time.monotonic() + self.seconds
+        for _, order in self.orders:
+            if stop.is_set():
+                break
+            try:
+                outcomes.append(self.work(order, stop))
+            except InterruptedError:
+                break
+            except InputError as error:
+                return Done([*outcomes, error])
+            if time.monotonic() >= deadline:
+                break
+        return Done(outcomes, has_time_left=time.monotonic() < deadline)
 
 
-def _evolve(evolution: Evolution, job: Job, stop: Event) -> tuple[Result, dict[str, ArrayLike]]:
-    if job.measure_every == 1 or not job.measures:
-        evolution.measures = job.measures
-        result = evolution.run(stop=stop)
-        return result, {measure: result.history[measure] for measure in job.measures}
-    curves: dict[str, list[float]] = {measure: [] for measure in job.measures}
-    for generation in measured_generations(job.measure_every, evolution.settings.last_generation):
-        snapshot = evolution.advance(generation - evolution.generation, stop=stop)
-        if snapshot.generation < generation:
-            break
-        for measure, points in curves.items():
-            points.append(snapshot.measure(measure))
-    return evolution.run(stop=stop), dict(curves)
+Pending = Future[Done]
 
 
-def _row(cell: int, number: int, result: Result) -> Run:
-    tests = [score.remaining for score in result.test_scores()]
-    return Run(
-        cell=cell,
-        number=number,
-        seed=result.seed,
-        remaining=result.remaining,
-        generations=result.generation,
-        individuals=result.individuals,
-        cost=result.cost if result.solved else None,
-        mean_size=result.mean_size,
-        test_remaining=sum(tests) if tests else None,
-        program=str(result.program),
-    )
+class Workers(Protocol):
+    seconds_a_job: float
+
+    def slots(self) -> int:
+        """How many jobs to have handed out, as of now."""
+
+    def submit(self, job: Job) -> Pending: ...
+
+    def result(self, finished: Pending) -> Done: ...
+
+    def stop(self) -> None: ...
+
+
+class Threads:
+    """Kernels release the GIL, so threads use every core."""
+
+    seconds_a_job = 0.1
+
+    def __init__(self, count: int | None = None) -> None:
+        self._count, self._stop = count or cores(), Event()
+        self._pool = ThreadPoolExecutor(self._count)
+
+    def slots(self) -> int:
+        return 2 * self._count  # each thread has its next job at hand
+
+    def submit(self, job: Job) -> Pending:
+        return self._pool.submit(job.do, self._stop)
+
+    def result(self, finished: Pending) -> Done:
+        return finished.result()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._pool.shutdown(wait=False)
+
+
+def make_runs(
+    work: Callable[[Order, Event], Outcome],
+    orders: Iterable[Order],
+    workers: Workers,
+    keep: Callable[[list[Outcome]], None],
+    *,
+    count: int = sys.maxsize,
+    in_order: bool = True,
+    stop: Event | None = None,
+) -> None:
+    """Do `work` on each of the orders, until they run out or `stop` is set.
+
+    `keep` gets the outcomes a few at a time, or none while runs are slow. It is never cut short by
+    Ctrl-C, and gets what has finished whatever ends the runs. Tally them `in_order`: as they finish
+    would favour the solved ones, which end sooner. Given their `count`, threads end together.
+    """
+    dealer = _Dealer(work, orders, count, workers, keep, in_order)
+    try:
+        while not (stop and stop.is_set()) and dealer.hand_out():
+            # A wait without a timeout would not wake for Ctrl-C on Windows.
+            dealer.take_in(wait(dealer.jobs, 0.1, FIRST_COMPLETED).done)
+    finally:
+        workers.stop()
+        with suppress(Exception):  # the first fault is the one to tell of
+            for finished in wait(dealer.jobs, _SECONDS_TO_HAND_IN).done:
+                dealer.take_in([finished])
+
+
+class _Dealer:
+    def __init__(
+        self,
+        work: Callable[[Any, Event], Any],
+        orders: Iterable[Any],
+        count: int,
+        workers: Workers,
+        keep: Callable[[list[Any]], None],
+        in_order: bool,
+    ) -> None:
+        self.jobs: dict[Pending, Job] = {}
+        self._work, self._workers, self._keep, self._in_order = work, workers, keep, in_order
+        self._fresh, self._unsent, self._size = enumerate(orders), count, 1
+        self._returned: deque[tuple[int, Any]] = deque()  # orders that a job had no time for
+        self._held: dict[int, Any] = {}  # outcomes by place
+        self._next = 0
+
+    def hand_out(self) -> bool:
+        """Whether any job is out."""
+        slots = self._workers.slots()
+        while len(self.jobs) < slots:
+            size = max(1, min(self._size, self._unsent // slots))
+            orders = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
+            if len(self._held) < _MOST_HELD:
+                orders += itertools.islice(self._fresh, size - len(orders))
+            if not orders:
+                break
+            job = Job(self._work, orders, self._workers.seconds_a_job)
+            self.jobs[self._workers.submit(job)] = job
+            self._unsent -= len(orders)
+        return bool(self.jobs)
+
+    def take_in(self, done: Iterable[Pending]) -> None:
+        with interrupt_held(Event()):
+            for finished in done:
+                orders = self.jobs.pop(finished).orders
+                outcomes, has_time_left = self._workers.result(finished)
+                self._held.update(zip((place for place, _ in orders), outcomes, strict=False))
+                undone = orders[len(outcomes) :]
+                self._returned += undone
+                self._unsent += len(undone)
+                self._size = min(len(outcomes) * (2 if has_time_left else 1), _MOST_RUNS_A_JOB)
+            self._hand_over()
+
+    def _hand_over(self) -> None:
+        ready, fault = [], None
+        places = itertools.count(self._next) if self._in_order else sorted(self._held)
+        for place in itertools.takewhile(self._held.__contains__, places):
+            outcome = self._held.pop(place)
+            if not isinstance(outcome, InputError):
+                ready.append(outcome)
+                continue
+            fault = fault or outcome
+            if self._in_order:
+                break
+        self._next += len(ready)
+        self._keep(ready)
+        if fault:
+            raise fault

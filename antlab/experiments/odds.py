@@ -1,50 +1,21 @@
-"""The chance that settings solve their trail, estimated from more and more runs."""
+"""The chance that settings solve their problem, estimated from more and more runs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from functools import cached_property
 from threading import Event, Lock
-from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
 
 from antlab import limits
-from antlab.experiments.effort import Estimate, effort, success_rate
+from antlab.experiments.results import Run
+from antlab.experiments.tally import Tally as Odds
 from antlab.settings import Settings
-from antlab.threads import cores, in_order
+from antlab.threads import cores
 
-if TYPE_CHECKING:
-    from antlab.evolution import Result
+__all__ = ["MOST_RUNS", "MOST_RUNS_OF_OTHERS", "Estimator", "Odds", "question"]
 
 MOST_RUNS, MOST_RUNS_OF_OTHERS = 2_000, 200
 _HEAD_START = 100  # runs of the chief settings before any of the others
 _OTHERS_A_TURN = 5
 _NODES_AT_ONCE = 100_000_000  # over all threads, which bounds the memory
-
-
-@dataclass(frozen=True, eq=False)
-class Odds:
-    """`costs` holds the individuals that each solved run used."""
-
-    settings: Settings
-    runs: int = 0
-    costs: tuple[int, ...] = ()
-
-    @property
-    def rate(self) -> Estimate:
-        return success_rate(len(self.costs), self.runs)
-
-    @cached_property
-    def effort(self) -> Estimate:
-        return effort(self.costs, self.runs, self.settings.budget)
-
-    def curve(self, budgets: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Rows of the share solved within each budget, and its limits. NaN past the runs' own."""
-        solved = np.searchsorted(np.sort(self.costs), budgets, side="right")
-        rates = np.array([success_rate(count, self.runs) for count in solved.tolist()])
-        return np.where(budgets <= self.settings.budget, rates.T, np.nan)
 
 
 def question(settings: Settings) -> Settings:
@@ -53,10 +24,7 @@ def question(settings: Settings) -> Settings:
 
 
 class Estimator:
-    """Run n of any settings has the seed `first_seed + n`, so `antlab run` gives the same odds.
-
-    Runs count in that order. As they finish would favour the solved ones, which end sooner.
-    """
+    """Run n of any settings has the seed `first_seed + n`, so `antlab run` gives the same odds."""
 
     def __init__(self, first_seed: int) -> None:
         self.first_seed = first_seed
@@ -66,38 +34,54 @@ class Estimator:
     def odds(self, settings: Settings) -> Odds:
         return self._known.get(settings) or Odds(settings)
 
-    def refine(self, chief: Settings, others: Sequence[Settings], stop: Event) -> None:
-        """Make runs until there are enough or `stop` is set. Other threads may read meanwhile."""
-        from antlab.evolution import Evolution
+    def refine(
+        self, chief: Settings | Sequence[Settings], others: Sequence[Settings], stop: Event
+    ) -> None:
+        """Make runs until there are enough or `stop` is set. Other threads may read meanwhile.
 
-        def run(job: tuple[Settings, int]) -> "tuple[Settings, Result]":
-            settings, number = job
+        Several chief settings take equal turns. The others get fewer runs, and wait at first.
+        """
+        from antlab.experiments.jobs import Threads, make_runs
+        from antlab.experiments.trial import Trial
+
+        chiefs = list(dict.fromkeys([chief] if isinstance(chief, Settings) else chief))
+        asked = list(dict.fromkeys([*chiefs, *others]))
+
+        def work(order: tuple[int, int], stop: Event) -> Run:
+            index, number = order
             seed = (self.first_seed + number) % (limits.SEED + 1)
-            return settings, Evolution(settings.replace(seed=seed)).run(stop=stop)
+            trial = Trial(asked[index].replace(seed=seed))
+            return trial.row(trial.finish(stop), cell=index)
 
-        workers = max(1, min(cores(), _NODES_AT_ONCE // (chief.population * chief.size_limit)))
-        with (
-            self._lock,
-            suppress(InterruptedError),
-            closing(in_order(run, self._jobs(chief, others), workers)) as results,
-        ):
-            for settings, result in results:
-                if stop.is_set():
-                    return
-                odds = self.odds(settings)
-                costs = (*odds.costs, result.cost) if result.solved else odds.costs
-                self._known[settings] = Odds(settings, odds.runs + 1, costs)
+        def keep(rows: list[Run]) -> None:
+            by_settings = defaultdict(list)
+            for row in rows:
+                by_settings[row.cell].append(row)
+            for index, new in by_settings.items():
+                self._known[asked[index]] = self.odds(asked[index]).added(new)
 
-    def _jobs(self, chief: Settings, others: Sequence[Settings]) -> Iterator[tuple[Settings, int]]:
-        """The others take turns, the one with the fewest runs first."""
-        others = [settings for settings in others if settings != chief]
-        begun, counts = self.odds(chief).runs, [self.odds(settings).runs for settings in others]
-        while begun < MOST_RUNS or min(counts, default=MOST_RUNS) < MOST_RUNS_OF_OTHERS:
-            if begun < MOST_RUNS:
-                yield chief, begun
-                begun += 1
-            for _ in range(_OTHERS_A_TURN if counts and begun >= _HEAD_START else 0):
-                if (fewest := min(counts)) < MOST_RUNS_OF_OTHERS:
-                    index = counts.index(fewest)
-                    yield others[index], fewest
-                    counts[index] += 1
+        nodes = max(settings.population * settings.size_limit for settings in asked)
+        with self._lock:
+            counts = [self.odds(settings).runs for settings in asked]
+            threads = Threads(max(1, min(cores(), _NODES_AT_ONCE // nodes)))
+            make_runs(work, _turns(counts, len(chiefs)), threads, keep, stop=stop)
+
+
+def _turns(counts: list[int], chiefs: int) -> Iterator[tuple[int, int]]:
+    """Each run to make, as its settings' index and its number. The one with the fewest is next."""
+
+    def turn(among: range, most: int) -> list[tuple[int, int]]:
+        index = min(among, key=counts.__getitem__, default=None)
+        if index is None or counts[index] >= most:
+            return []
+        counts[index] += 1
+        return [(index, counts[index] - 1)]
+
+    while True:
+        runs = turn(range(chiefs), MOST_RUNS)
+        if not runs or min(counts[:chiefs]) >= _HEAD_START:
+            for _ in range(_OTHERS_A_TURN):
+                runs += turn(range(chiefs, len(counts)), MOST_RUNS_OF_OTHERS)
+        if not runs:
+            return
+        yield from runs

@@ -6,14 +6,13 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from antlab import limits
 from antlab.errors import InputError, located, quoted
 from antlab.evolution import measure_named
+from antlab.experiments.fingerprints import fingerprint
 from antlab.experiments.results import VARIANT, Value, describe_values
-from antlab.problems.ant.trail import Trail
 from antlab.scenario import Axes, Scenario, plays_part
 from antlab.settings import SETTINGS, Settings
 from antlab.settings.kinds import Trails
@@ -148,18 +147,3 @@ def _shown(name: str, value: Any, labels: dict[Any, str]) -> Value:
     if value is None or type(value) in (int, float):
         return value  # type: ignore[no-any-return]
     return labels.get(value) or SETTINGS[name].show(value) or None
-
-
-def fingerprint(name: str, value: Any) -> Any:
-    """A setting's value as JSON that is equal wherever, and by whatever path, it was read."""
-    if isinstance(SETTINGS[name].kind, Trails):
-        return [trail_digest(trail) for trail in value]
-    if isinstance(value, UserCode):
-        return f"{value} {hashlib.sha256(value.path.read_bytes()).hexdigest()[:16]}"
-    return SETTINGS[name].write(value)
-
-
-@lru_cache(maxsize=limits.TRAILS)
-def trail_digest(trail: Trail) -> str:
-    facts = trail.width, trail.height, trail.food, trail.start, trail.heading, trail.steps
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]

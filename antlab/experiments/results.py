@@ -1,7 +1,7 @@
 """Reads a results file. It needs no engine, and runs none of the code that the file names."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -11,11 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.errors import printable
-from antlab.experiments.database import opened, unpack_curve
-from antlab.settings import percent
+from antlab.experiments.database import ADDED_COLUMNS, format_of, opened, unpack_curve
+from antlab.experiments.facts import Facts, Words, facts_of_format_1, full_settings
+from antlab.gp.primitives import Primitives
+from antlab.settings import SETTINGS, Settings, percent
 
 VARIANT = "variant"  # stands among the varied settings
-# A varied value. Floats are rates; None is a setting that is unset or plays no part in the cell.
+PARAMETER = "params."  # begins the name of a user's parameter
+# A varied value. None is a setting that is unset or plays no part in the cell.
 Value = int | float | str | None
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
 
@@ -28,7 +31,7 @@ class Measured(msgspec.Struct, frozen=True):
 
 class About(msgspec.Struct):
     antlab: str
-    engine: int
+    engine: int  # the highest of its cells'
     scenario: str
     description: str
     runs: _Positive  # of each cell, as last asked for
@@ -40,23 +43,74 @@ class StoredCell(NamedTuple):
     id: int
     key: str
     varied: dict[str, Value]
-    settings: dict[str, Any]
+    settings: dict[str, Any]  # trails, tables and code by their fingerprints
     budget: _Positive
+    facts: Facts
+
+    @property
+    def engine(self) -> int:
+        return self.facts.engine
+
+    @property
+    def problem(self) -> str:
+        return self.facts.problem
+
+    @property
+    def is_ant(self) -> bool:
+        return bool(self.settings["trail"])
+
+    @property
+    def words(self) -> Words:
+        return self.facts.words
+
+    @property
+    def primitives(self) -> Primitives:
+        return self.facts.primitives
+
+    @property
+    def most(self) -> int | None:
+        return self.facts.most
+
+    @property
+    def test_most(self) -> int | None:
+        return self.facts.test_most
+
+    @property
+    def unit(self) -> str:
+        return unit_of(self.settings["algorithm"])
+
+    def uses(self, setting: str) -> bool:
+        """Whether the setting plays a part in this cell's runs."""
+        return setting in self.facts.used
 
 
 class Run(NamedTuple):
-    """A row of the table `runs`. It holds nothing that depends on the machine or on caching."""
+    """A row of the table `runs`. It holds nothing that depends on the machine."""
 
     cell: int
     number: int
     seed: int
-    remaining: int
+    remaining: int | float  # the total error
     generations: int
     individuals: int
     cost: _Positive | None  # the individuals used when a solution was found
     mean_size: float
     test_remaining: int | None  # summed over the test trails
     program: str
+    evaluations: int | None = None  # programs really scored, up to the solution or the end
+    tests: tuple[int, ...] | None = None  # the food remaining on each test trail
+
+    @property
+    def error(self) -> int | float:
+        return self.remaining
+
+    @property
+    def solved(self) -> bool:
+        return self.cost is not None
+
+    @property
+    def tests_solved(self) -> int | None:
+        return None if self.tests is None else self.tests.count(0)
 
 
 class StoredTrail(NamedTuple):
@@ -69,32 +123,62 @@ class Results:
         self._database = database
         about = database.execute("SELECT name, CAST(value AS BLOB) FROM about")
         self.about = msgspec.convert({name: msgspec.json.decode(v) for name, v in about}, About)
-        rows = database.execute(
-            "SELECT id, key, CAST(varied AS BLOB), CAST(settings AS BLOB), budget"
-            " FROM cells ORDER BY position"
-        )
-        cells = [(*row[:2], *map(msgspec.json.decode, row[2:4]), row[4]) for row in rows]
-        self.cells = msgspec.convert(cells, list[StoredCell])
+        self._lacks = {name for names in ADDED_COLUMNS.values() for name in names}
+        if format_of(database) > 1:
+            self._lacks.clear()
+        self._defaults, self._trails = full_settings(Settings()), self._read_trails()
+        columns = self._columns(StoredCell._fields, as_json=("varied", "settings", "facts"))
+        rows = database.execute(f"SELECT {columns} FROM cells ORDER BY position")
+        self.cells = [self._cell(*row) for row in rows]
         if len({tuple(cell.varied) for cell in self.cells}) > 1:
             raise msgspec.ValidationError("the cells do not vary the same settings")
 
     def trails(self) -> dict[str, StoredTrail]:
         """By the digests that stand for them in the cells' settings."""
-        rows = self._database.execute("SELECT digest, name, text FROM trails")
-        return msgspec.convert({row[0]: row[1:] for row in rows}, dict[str, StoredTrail])
+        return self._trails
 
     def runs(self, cell: StoredCell) -> Iterator[Run]:
-        query = f"SELECT {', '.join(Run._fields)} FROM runs WHERE cell = ? ORDER BY number"
-        for row in self._database.execute(query, [cell.id]):
-            yield msgspec.convert(row, Run)
+        columns = self._columns(Run._fields, as_json=("tests",))
+        query = f"SELECT {columns} FROM runs WHERE cell = ? ORDER BY number"
+        for *row, tests in self._database.execute(query, [cell.id]):
+            yield msgspec.convert([*row, tests and msgspec.json.decode(tests)], Run)
 
     def curves(self, cell: StoredCell, measure: str) -> Iterator[NDArray[np.float64]]:
-        """A curve for each of the cell's runs, in their order."""
+        """A curve for each of the cell's runs, in their order.
+
+        It goes on past the run's solution, unless it was written in format 1.
+        """
         query = (
             "SELECT CAST(points AS BLOB) FROM curves WHERE cell = ? AND measure = ? ORDER BY number"
         )
         for [points] in self._database.execute(query, [cell.id, measure]):
             yield unpack_curve(points)
+
+    def _columns(self, names: Iterable[str], as_json: Container[str]) -> str:
+        return ", ".join(
+            "NULL" if name in self._lacks else f"CAST({name} AS BLOB)" if name in as_json else name
+            for name in names
+        )
+
+    def _read_trails(self) -> dict[str, StoredTrail]:
+        rows = self._database.execute("SELECT digest, name, text FROM trails")
+        return msgspec.convert({row[0]: row[1:] for row in rows}, dict[str, StoredTrail])
+
+    def _cell(
+        self, id: int, key: str, varied: bytes, written: bytes, budget: int, facts: bytes | None
+    ) -> StoredCell:
+        # Settings that are newer than the file had their defaults.
+        settings = self._defaults | msgspec.json.decode(written, type=dict[str, Any])
+        if facts is None:
+            texts = {digest: trail.text for digest, trail in self._trails.items()}
+            known = facts_of_format_1(self.about.engine, settings, texts)
+        else:
+            known = msgspec.json.decode(facts, type=Facts)
+        id, key, values, budget = msgspec.convert(
+            (id, key, msgspec.json.decode(varied), budget),
+            tuple[int, str, dict[str, Value], _Positive],
+        )
+        return StoredCell(id, key, values, settings, budget, known)
 
 
 @contextmanager
@@ -111,14 +195,22 @@ def measured_generations(every: int, last: int) -> list[int]:
     return [1, *range(max(2, every), last + 1, every)]
 
 
-def show_value(value: Value) -> str:
+def unit_of(algorithm: str) -> str:
+    """What the algorithm's budget and costs count."""
+    return "evaluations" if algorithm in SETTINGS["evaluations"].algorithms else "individuals"
+
+
+def show_value(value: Value, name: str = "") -> str:
+    """A float is a rate, unless `name` is that of a user's parameter."""
     if value is None:
         return "–"
-    return percent(value) if isinstance(value, float) else printable(str(value))
+    is_rate = isinstance(value, float) and not name.startswith(PARAMETER)
+    return percent(float(value)) if is_rate else printable(str(value))
 
 
 def show_name(name: str) -> str:
-    return printable(name.replace("_", "-"))
+    is_parameter = name.startswith(PARAMETER)
+    return printable(name.removeprefix(PARAMETER) if is_parameter else name.replace("_", "-"))
 
 
 def describe_values(values: Mapping[str, Value]) -> str:
@@ -129,5 +221,5 @@ def describe_values(values: Mapping[str, Value]) -> str:
         if is_name and value not in ("true", "false"):
             words.append(show_value(value))
         elif value is not None:
-            words.append(f"{show_name(name)} {show_value(value)}")
+            words.append(f"{show_name(name)} {show_value(value, name)}")
     return ", ".join(words) or "the scenario's settings"

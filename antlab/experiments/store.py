@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import filelock
 import msgspec
@@ -15,14 +15,14 @@ import msgspec
 from antlab import __version__
 from antlab.errors import InputError
 from antlab.evolution import MEASURES
-from antlab.experiments.database import empty_file, fault_code, opened
-from antlab.experiments.plan import Cell, Plan, fingerprint, trail_digest
+from antlab.experiments.database import empty_file, fault_code, opened, upgrade
+from antlab.experiments.facts import facts_of, full_settings
+from antlab.experiments.fingerprints import trail_digest
+from antlab.experiments.plan import Cell, Plan
 from antlab.experiments.results import About, Measured, Results, Run, describe_values, show_name
 from antlab.files import check_writable, write_file
 from antlab.problems.ant.trail import format_trail
-from antlab.settings import ALGORITHMS, SETTINGS, Settings
 
-ENGINE_VERSION = ALGORITHMS["gp"].engine
 _SECONDS_BETWEEN_WRITES = 0.5
 
 
@@ -31,17 +31,38 @@ class Outcome(NamedTuple):
     curves: dict[str, bytes]  # by measure, packed
 
 
+class Progress:
+    """How much of a plan is in its file."""
+
+    def __init__(self, cells: int) -> None:
+        self.kept = 0
+        self.counts = [[0, 0] for _ in range(cells)]  # by cell, its runs and how many are solved
+        self.found = 0  # what `kept` began at
+        self.cut_short = 0  # runs of format 1 to make again, as their curves end at the solution
+
+
 class Store:
-    def __init__(self, database: sqlite3.Connection, plan: Plan, ids: list[int]) -> None:
-        self._database, self._plan, self._ids = database, plan, ids
+    def __init__(
+        self, database: sqlite3.Connection, plan: Plan, ids: list[int], progress: Progress
+    ) -> None:
+        self._database, self._plan, self._ids, self._progress = database, plan, ids, progress
+        self._positions = {id: position for position, id in enumerate(ids)}
         self._waiting: list[Outcome] = []
         self._written_at = time.monotonic()
         self._found = bytearray(plan.total)  # by number and then by cell, what the file began with
-        query = "SELECT number FROM runs WHERE cell = ? AND number BETWEEN 1 AND ?"
-        for position, id in enumerate(ids):
-            for [number] in database.execute(query, [id, plan.runs]):
-                self._found[(number - 1) * len(ids) + position] = True
-        self.kept = self._found.count(True)  # the plan's runs that are in the file
+        query = (
+            "SELECT number, cost NOT NULL, evaluations IS NULL AND generations < ?"
+            " FROM runs WHERE cell = ? AND number BETWEEN 1 AND ?"
+        )
+        Progress.__init__(progress, len(ids))
+        for position, (id, cell) in enumerate(zip(ids, plan.cells, strict=True)):
+            last = cell.settings.last_generation if plan.measures else 0
+            for number, solved, is_cut_short in database.execute(query, [last, id, plan.runs]):
+                progress.cut_short += is_cut_short
+                if not is_cut_short:
+                    self._found[(number - 1) * len(ids) + position] = True
+                    self._count(id, solved)
+        progress.found = progress.kept
         database.execute("PRAGMA busy_timeout = 100")
 
     def missing(self) -> Iterator[tuple[int, Cell, int]]:
@@ -81,21 +102,30 @@ class Store:
             for run, curves in self._waiting
             for measure, points in curves.items()
         )
-        # IGNORE, since Ctrl-C may fall between the commit and the clearing of the list.
+        runs = ((*run[:-1], run.tests and json.dumps(run.tests)) for run, _ in self._waiting)
         with self._database as database:
             database.execute("BEGIN EXCLUSIVE")
-            runs = f"INSERT OR IGNORE INTO runs VALUES ({', '.join('?' * len(Run._fields))})"
-            database.executemany(runs, (outcome.run for outcome in self._waiting))
-            database.executemany("INSERT OR IGNORE INTO curves VALUES (?, ?, ?, ?)", curves)
-        self.kept, self._waiting = self.kept + len(self._waiting), []
+            places = ", ".join("?" * len(Run._fields))
+            database.executemany(f"REPLACE INTO runs VALUES ({places})", runs)
+            database.executemany("REPLACE INTO curves VALUES (?, ?, ?, ?)", curves)
+        written, self._waiting = self._waiting, []
+        for run, _ in written:
+            self._count(run.cell, run.solved)
+
+    def _count(self, id: int, solved: bool) -> None:
+        counts = self._progress.counts[self._positions[id]]
+        counts[:] = counts[0] + 1, counts[1] + solved
+        self._progress.kept += 1
 
 
 @contextmanager
-def open_store(path: Path, plan: Plan) -> Iterator[Store]:
+def open_store(path: Path, plan: Plan, progress: Progress) -> Iterator[Store]:
     """The file for this plan: a new one, or one that the same or a smaller sweep began."""
     check_writable(path)
     with _sole_use(path):
         if not path.exists() or (path.is_file() and not path.stat().st_size):
+            # SQLite would roll the journal of a killed sweep, since deleted, into the new file.
+            Path(f"{os.path.realpath(path)}-journal").unlink(missing_ok=True)
             write_file(path, empty_file())
         with opened(path) as database:
             with database:
@@ -103,8 +133,9 @@ def open_store(path: Path, plan: Plan) -> Iterator[Store]:
                 is_begun = database.execute("SELECT * FROM about").fetchone()
                 if is_begun and (conflict := _conflict(Results(database), plan)):
                     raise InputError(f"{path}: {conflict}. It is left as it is; use another --out.")
+                upgrade(database)
                 ids = _enter(database, plan)
-            yield Store(database, plan, ids)
+            yield Store(database, plan, ids, progress)
 
 
 @contextmanager
@@ -124,21 +155,20 @@ def _sole_use(path: Path) -> Iterator[None]:
                 lock_path.unlink()
 
 
-def _full_settings(settings: Settings) -> dict[str, Any]:
-    return {name: fingerprint(name, getattr(settings, name)) for name in SETTINGS}
-
-
 def _conflict(results: Results, plan: Plan) -> str | None:
     about, cells = results.about, {cell.key: cell for cell in plan.cells}
-    if about.engine != ENGINE_VERSION:
-        return f"engine {about.engine} made it, and engine {ENGINE_VERSION} gives other runs"
-    defaults = _full_settings(Settings())  # for settings that are newer than the file
     for stored in results.cells:
         if stored.key not in cells:
             label = describe_values(stored.varied)
             return f"it is of another sweep, with a cell that this one lacks ({label})"
-        for name, value in _full_settings(cells[stored.key].settings).items():
-            if (old := stored.settings.get(name, defaults[name])) != value:
+        settings = cells[stored.key].settings
+        if stored.settings["algorithm"] == settings.algorithm and stored.engine != settings.engine:
+            return (
+                f"engine {stored.engine} of {settings.algorithm} made it, "
+                f"and engine {settings.engine} gives other runs"
+            )
+        for name, value in full_settings(settings).items():
+            if (old := stored.settings[name]) != value:
                 detail = "" if isinstance(old, list) else f" ({'unset' if old is None else old})"
                 return f"its runs have another {show_name(name)}{detail}"
     names = [measure.name for measure in about.measures]
@@ -153,7 +183,8 @@ def _enter(database: sqlite3.Connection, plan: Plan) -> list[int]:
     """Write the plan, and return the ids of its cells."""
     measures = [Measured(m, MEASURES[m].label, MEASURES[m].is_share) for m in plan.measures]
     facts = Path(plan.name).name, plan.description, plan.runs, measures, plan.measure_every
-    about = msgspec.to_builtins(About(__version__, ENGINE_VERSION, *facts))
+    engine = max(cell.settings.engine for cell in plan.cells)
+    about = msgspec.to_builtins(About(__version__, engine, *facts))
     rows = [(name, _json(value)) for name, value in about.items()]
     database.executemany("INSERT OR REPLACE INTO about VALUES (?, ?)", rows)
 
@@ -167,11 +198,14 @@ def _enter(database: sqlite3.Connection, plan: Plan) -> list[int]:
     database.executemany("INSERT OR IGNORE INTO trails VALUES (?, ?, ?)", texts)
 
     for position, cell in enumerate(plan.cells):
-        settings = _json(_full_settings(cell.settings))
+        settings = cell.settings
+        described = cell.varied, full_settings(settings), msgspec.to_builtins(facts_of(settings))
         database.execute(
-            "INSERT INTO cells (key, position, varied, settings, budget) VALUES (?, ?, ?, ?, ?)"
-            " ON CONFLICT (key) DO UPDATE SET position=excluded.position, varied=excluded.varied",
-            [cell.key, position, _json(cell.varied), settings, cell.settings.budget],
+            "INSERT INTO cells (key, position, budget, varied, settings, facts)"
+            " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE"
+            " SET (position, varied, settings, facts)"
+            " = (excluded.position, excluded.varied, excluded.settings, excluded.facts)",
+            [cell.key, position, settings.budget, *map(_json, described)],
         )
     return [id for [id] in database.execute("SELECT id FROM cells ORDER BY position")]
 

@@ -1,93 +1,66 @@
-"""Runs a sweep: hands jobs to workers, and keeps what comes back."""
+"""Makes the runs of a plan that its results file lacks."""
 
-import itertools
 import sqlite3
-from collections import deque
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from pathlib import Path
 from threading import Event
-from typing import Protocol
 
-from antlab.experiments.jobs import Job, do_job
+from antlab.errors import located
+from antlab.experiments.database import pack_curve
+from antlab.experiments.jobs import Threads, Workers, make_runs
 from antlab.experiments.plan import Cell, Plan
-from antlab.experiments.store import Outcome, Store
+from antlab.experiments.results import describe_values
+from antlab.experiments.store import Outcome, Progress, open_store
+from antlab.experiments.trial import Trial
 
-Pending = Future[list[Outcome]]
-_MOST_RUNS_A_JOB = 1_000
-_SECONDS_TO_HAND_IN = 0.2  # what stopped jobs get to return the runs that they finished
 _SECONDS_FOR_READERS = 120
 
 
-class Workers(Protocol):
-    seconds_a_job: float
+class Sweep(Progress):
+    """Other threads may read its progress, and the file, while it runs."""
 
-    def threads(self) -> int:
-        """How many jobs can run at once, as of now."""
+    def __init__(self, plan: Plan, path: Path) -> None:
+        super().__init__(len(plan.cells))
+        self.plan, self.path = plan, path
 
-    def submit(self, job: Job) -> Pending: ...
+    def run(
+        self,
+        workers: Workers | None = None,
+        *,
+        stop: Event | None = None,
+        watching: AbstractContextManager[object] | None = None,
+    ) -> None:
+        """Go on to the end, or until `stop` is set. Whatever ends it, finished runs are kept.
 
-    def outcomes(self, finished: Pending) -> list[Outcome]: ...
-
-    def stop(self) -> None: ...
-
-
-class Threads:
-    """Kernels release the GIL, so threads use every core."""
-
-    seconds_a_job = 0.2
-
-    def __init__(self, count: int) -> None:
-        self._count, self._pool, self._stop = count, ThreadPoolExecutor(count), Event()
-
-    def threads(self) -> int:
-        return self._count
-
-    def submit(self, job: Job) -> Pending:
-        return self._pool.submit(do_job, job, self._stop)
-
-    def outcomes(self, finished: Pending) -> list[Outcome]:
-        return finished.result()
-
-    def stop(self) -> None:
-        self._stop.set()
-        self._pool.shutdown(wait=False)
+        `watching` is entered once the file is open and its runs are counted.
+        """
+        plan = self.plan
+        work = partial(_make_run, plan.measures, plan.measure_every)
+        with open_store(self.path, plan, self) as store, watching or nullcontext():
+            count, workers = plan.total - self.kept, workers or Threads()
+            try:
+                orders = store.missing()
+                make_runs(work, orders, workers, store.add, count=count, in_order=False, stop=stop)
+            except BaseException:
+                with suppress(sqlite3.Error):  # the first fault is the one to tell of
+                    store.write()
+                raise
+            store.write(patience=_SECONDS_FOR_READERS)
 
 
-def sweep(plan: Plan, store: Store, workers: Workers) -> None:
-    """Make the runs that the store lacks. Whatever ends it, finished runs are kept."""
-    jobs: dict[Pending, Job] = {}
-    try:
-        _keep_busy(plan, store, workers, jobs)
-    except BaseException:
-        workers.stop()
-        # The first fault is the one to tell of.
-        for finished in wait(jobs, _SECONDS_TO_HAND_IN).done:
-            with suppress(Exception):
-                store.add(workers.outcomes(finished))
-        with suppress(sqlite3.Error):
-            store.write()
-        raise
-    workers.stop()
-    store.write(patience=_SECONDS_FOR_READERS)
-
-
-def _keep_busy(plan: Plan, store: Store, workers: Workers, jobs: dict[Pending, Job]) -> None:
-    missing, unsent, size = store.missing(), plan.total - store.kept, 1
-    returned: deque[tuple[int, Cell, int]] = deque()  # runs that a job had no time for
-    while jobs or unsent:
-        slots = 2 * workers.threads()  # each thread has its next job at hand
-        while unsent and len(jobs) < slots:
-            count = max(1, min(size, unsent // slots))  # smaller near the end, to end together
-            runs = [returned.popleft() for _ in range(min(count, len(returned)))]
-            runs += itertools.islice(missing, count - len(runs))
-            job = Job(runs, plan.measures, plan.measure_every, workers.seconds_a_job)
-            jobs[workers.submit(job)] = job
-            unsent -= count
-        for finished in wait(jobs, timeout=0.25, return_when=FIRST_COMPLETED).done:
-            outcomes = workers.outcomes(finished)
-            undone = jobs.pop(finished).runs[len(outcomes) :]
-            store.add(outcomes)
-            returned += undone
-            unsent += len(undone)
-            size = min(2 * len(outcomes), _MOST_RUNS_A_JOB)
-        store.add([])  # what is waiting gets written even while runs are slow
+def _make_run(
+    measures: tuple[str, ...], every: int, order: tuple[int, Cell, int], stop: Event
+) -> Outcome:
+    id, cell, number = order
+    settings = cell.settings.replace(seed=cell.seed(number))
+    with located(f"run {number} of {describe_values(cell.varied)} (seed {settings.seed})"):
+        # Curves go on past a solution, or their later means would be of the failures alone.
+        whole = settings.replace(stop_on_solution=False) if measures else settings
+        trial = Trial(whole, measures, every)
+        result = trial.finish(stop)
+        curves = {name: pack_curve(points) for name, points in trial.curves(result).items()}
+        if measures and settings.stop_on_solution:
+            result = trial.until_solved(result, stop)
+        cell.check_code()
+    return Outcome(trial.row(result, id, number), curves)

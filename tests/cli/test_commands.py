@@ -14,8 +14,8 @@ def test_run_prints_the_promised_fields(cli):
     [line] = json_lines(cli("run", "koza", "--seed", 4, *options, "--json", "--history"))
     history = line.pop("history")
     assert list(line) == [
-        *("seed", "solved", "remaining", "program", "generations", "individuals"),
-        *("evaluations", "mean_size", "seconds"),
+        *("seed", "solved", "remaining", "error", "program", "found_in", "cost"),
+        *("generations", "individuals", "evaluations", "mean_size", "seconds"),
     ]
     assert (line["seed"], line["generations"], line["individuals"]) == (4, 12, 480)
     assert line["remaining"] == min(history["best"]) == antlab.score(line["program"]).remaining

@@ -3,9 +3,9 @@ import sqlite3
 import time
 from contextlib import closing
 
+from antlab.experiments.jobs import Threads
 from antlab.experiments.plan import plan_sweep
-from antlab.experiments.store import open_store
-from antlab.experiments.sweep import Threads, sweep
+from antlab.experiments.sweep import Sweep
 from antlab.scenario import parse_scenario
 
 SMALL = """
@@ -23,9 +23,7 @@ def planned(text, runs=None):
 
 
 def swept(text, path, runs=None, workers=None):
-    plan = planned(text, runs)
-    with open_store(path, plan) as store:
-        sweep(plan, store, workers or Threads(2))
+    Sweep(planned(text, runs), path).run(workers or Threads(2))
     return path
 
 

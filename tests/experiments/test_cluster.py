@@ -90,14 +90,14 @@ def test_a_scheduler_of_another_version_is_refused(client, monkeypatch):
 def test_a_killed_worker_changes_no_row(client, tmp_path):
     victims = [min(client.run(os.getpid).values())]
     with on_dask.connect(client.scheduler.address, patience=60) as workers:
-        outcomes = workers.outcomes
+        outcomes = workers.result
 
         def kill_at_the_first_outcome(finished):
             while victims:
                 os.kill(victims.pop(), signal.SIGKILL)
             return outcomes(finished)
 
-        workers.outcomes = kill_at_the_first_outcome
+        workers.result = kill_at_the_first_outcome
         swept(SMALL, tmp_path / "s.db", runs=100, workers=workers)
     assert not victims
     assert rows(tmp_path / "s.db") == rows(swept(SMALL, tmp_path / "threads.db", runs=100))

@@ -8,10 +8,11 @@ import pytest
 
 import antlab
 from antlab.errors import InputError
+from antlab.experiments import store
+from antlab.experiments.jobs import Threads
 from antlab.experiments.plan import plan_sweep
 from antlab.experiments.results import read_results
-from antlab.experiments.store import open_store
-from antlab.experiments.sweep import Threads, sweep
+from antlab.experiments.sweep import Sweep
 from antlab.report import write_report
 from antlab.scenario import parse_scenario
 from tests.conftest import refusal
@@ -42,7 +43,7 @@ def test_each_row_is_the_run_that_its_seed_gives(small):
 
 
 def test_the_file_holds_its_versions_settings_and_trail(small):
-    assert query(small, "PRAGMA user_version") == [(1,)]
+    assert query(small, "PRAGMA user_version") == [(2,)]
     assert json.loads(dict(query(small, "SELECT * FROM about"))["antlab"]) == antlab.__version__
     [(digest, name, text)] = query(small, "SELECT * FROM trails")
     settings = json.loads(query(small, "SELECT settings FROM cells")[0][0])
@@ -93,29 +94,30 @@ def test_another_sweeps_file_is_left_as_it_is(small, text, message):
 
 
 def test_another_engines_file_is_left_as_it_is(small):
-    query(small, "UPDATE about SET value = '0' WHERE name = 'engine'")
+    query(small, "UPDATE cells SET facts = json_set(facts, '$.engine', 0)")
     before = small.read_bytes()
-    with pytest.raises(InputError, match="engine 0 made it"):
+    with pytest.raises(InputError, match="engine 0 of gp made it"):
         swept(SMALL, small, runs=9)
     assert small.read_bytes() == before
 
 
-def test_a_reader_delays_the_writing_but_loses_no_run(small):
-    plan = planned(SMALL, runs=5)
-    with open_store(small, plan) as store, closing(sqlite3.connect(small)) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT * FROM runs").fetchall()
+def test_a_reader_delays_the_writing_but_loses_no_run(small, monkeypatch):
+    monkeypatch.setattr(store, "_SECONDS_BETWEEN_WRITES", 0)
+    sweep = Sweep(planned(SMALL, runs=5), small)
+    with closing(sqlite3.connect(small)) as reader:
 
-        class Slow(Threads):
-            def outcomes(self, finished):
-                store._written_at = -1e9  # so that every job is followed by a try at writing
-                return super().outcomes(finished)
+        class Read(Threads):
+            def submit(self, job):
+                if not reader.in_transaction:
+                    reader.execute("BEGIN")
+                    reader.execute("SELECT * FROM runs").fetchall()
+                return super().submit(job)
 
             def stop(self):
-                assert store.kept == 16
+                assert sweep.kept == 16
                 reader.rollback()
 
-        sweep(plan, store, Slow(1))
+        sweep.run(Read(1))
     assert runs_in(small) == 20
 
 
@@ -165,10 +167,9 @@ def test_code_that_is_edited_during_a_sweep_stops_it(tmp_path):
     code.write_text("def pick(errors, count, rng): return [0] * count\n")
     scenario = parse_scenario("generations = 2\nselection = 'mine.py:pick'", folder=tmp_path)
     plan = plan_sweep(scenario, trusted=scenario.values["selection"])
-    with open_store(tmp_path / "s.db", plan) as store:
-        code.write_text("def pick(errors, count, rng): return [1] * count\n")
-        with pytest.raises(InputError, match="is not as it was when the sweep began"):
-            sweep(plan, store, Threads(1))
+    code.write_text("def pick(errors, count, rng): return [1] * count\n")
+    with pytest.raises(InputError, match="is not as it was when the sweep began"):
+        Sweep(plan, tmp_path / "s.db").run()
     assert runs_in(tmp_path / "s.db") == 0
 
 

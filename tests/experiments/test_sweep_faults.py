@@ -136,7 +136,7 @@ def test_a_read_only_folder_can_be_reported_from_but_not_written_to(whole, tmp_p
         (lambda data: data[:50], "cut short"),
         (lambda data: data[: len(data) // 2], "cut short"),
         (lambda data: data[:-1], "cut short"),
-        (lambda data: data[:63] + b"\2" + data[64:], "format version 2.*Upgrade antlab"),
+        (lambda data: data[:63] + b"\3" + data[64:], "format version 3.*Upgrade antlab"),
         (lambda data: data[:68] + bytes(4) + data[72:], "not a results file"),
         (lambda data: b"my,own,notes\n", "not a results file"),
     ],

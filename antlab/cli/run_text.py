@@ -1,0 +1,112 @@
+"""What `antlab run` prints: for each run, and for all of them."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from antlab.errors import printable
+from antlab.evolution import MEASURES, Result
+from antlab.experiments.effort import describe_effort
+from antlab.experiments.intervals import (
+    describe_mean,
+    describe_rate,
+    mean_with_interval,
+    success_rate,
+)
+from antlab.experiments.results import Run, unit_of
+from antlab.experiments.tally import Tally
+from antlab.settings import Settings
+
+_MOST_TESTS_LISTED = 8
+
+
+class Wording:
+    def __init__(self, settings: Settings, history: bool) -> None:
+        self._settings, self._history = settings, history
+        self._unit = unit_of(settings.algorithm)
+        # By its pellets alone, whatever its name and step budget.
+        trained = {frozenset(trail.food) for trail in settings.trails}
+        seen = [frozenset(trail.food) in trained for trail in settings.test_trails]
+        self._tests = [
+            f"{printable(trail.name)}, {'also' if is_seen else 'not'} trained on"
+            for trail, is_seen in zip(settings.test_trails, seen, strict=True)
+        ]
+        how_many = f"{sum(seen):,} of them also" if any(seen) else "not"
+        self._all_tests = f"{len(seen):,} test trails, {how_many} trained on"
+
+    def fields(self, result: Result, row: Run) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "seed": row.seed,
+            "solved": row.solved,
+            "remaining": row.remaining,
+            "error": _finite(row.error),
+            "program": row.program,
+            "found_in": result.found_in,
+            "cost": result.cost,
+            "generations": row.generations,
+            "individuals": row.individuals,
+            "evaluations": result.evaluations,
+            "mean_size": row.mean_size,
+            "seconds": round(result.seconds, 6),
+        }
+        if trails := self._settings.test_trails:
+            pairs = zip(trails, result.test_scores(), strict=True)
+            fields["tests"] = [{"trail": trail.name, **score._asdict()} for trail, score in pairs]
+        if self._history:
+            fields["history"] = {
+                name: [_point(name, value) for value in column.tolist()]
+                for name, column in result.history.items()
+            }
+        return fields
+
+    def lines(self, result: Result, row: Run) -> Iterator[str]:
+        if self._history:
+            yield "  ".join(["generation", *(f"{name:>7}" for name in result.history)])
+            for index in range(result.generation):
+                cells = [f"{v[index]:>{max(7, len(n))}.4g}" for n, v in result.history.items()]
+                yield "  ".join([f"{index + 1:>10}", *cells])
+        if row.solved:
+            outcome = f"solved in generation {result.found_in:,}, after {row.cost:,} {self._unit}"
+        else:
+            outcome = f"{row.error:,} left after generation {row.generations:,}"
+        yield f"seed {row.seed}: {outcome}"
+        if len(tests := row.tests or ()) > _MOST_TESTS_LISTED:
+            yield f"  on {self._all_tests}: {row.tests_solved:,} solved, {sum(tests):,} left"
+        else:
+            for label, remaining in zip(self._tests, tests, strict=True):
+                yield f"  on {label}: {remaining:,} left"
+
+    def summary(self, tally: Tally) -> Iterator[str]:
+        unit, cost = self._unit, describe_effort(tally.mean_cost)
+        yield f"Mean {unit} per solution: {cost}. Intervals are 95%."
+        if unit != "evaluations":
+            evaluations = describe_effort(tally.mean_evaluations)
+            yield f"Mean evaluations per solution (repeats are not scored): {evaluations}"
+        yield f"Solved {_share(tally.solved, tally.runs)}"
+        yield f"Effort in {unit}: {describe_effort(tally.effort)}"
+        mean = mean_with_interval(tally.errors, self._settings.case_count)
+        yield f"Mean food remaining: {describe_mean(mean)}"
+        if 0 < len(self._tests) <= _MOST_TESTS_LISTED:
+            for label, solved in zip(self._tests, tally.solved_on_tests, strict=True):
+                yield f"On {label}: solved by {_share(solved, tally.runs)}"
+        if len(self._tests) > 1:
+            solved, runs = tally.test_errors.count(0), tally.runs
+            yield f"On {self._all_tests}: all solved by {_share(solved, runs)}"
+        if self._tests:
+            most = sum(len(trail.food) for trail in self._settings.test_trails)
+            mean = mean_with_interval(tally.test_errors, most)
+            yield f"Mean food remaining in the test: {describe_mean(mean)}"
+
+
+def _share(solved: int, runs: int) -> str:
+    return f"{solved:,} of {runs:,}: {describe_rate(success_rate(solved, runs))}"
+
+
+def _finite(value: float) -> float | None:
+    """JSON has no infinity."""
+    return value if math.isfinite(value) else None
+
+
+def _point(name: str, value: float) -> float | None:
+    is_count = not MEASURES[name].is_share and name not in ("mean", "size") and value.is_integer()
+    return int(value) if is_count else _finite(value)

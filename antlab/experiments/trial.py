@@ -1,0 +1,89 @@
+"""One run among many, and the row that it leaves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Event
+
+from numpy.typing import ArrayLike
+
+from antlab.evolution import Evolution, Result
+from antlab.experiments.results import Run, measured_generations
+from antlab.settings import Settings
+
+
+class Trial:
+    """Measures are taken in generation 1 and the multiples of `every`."""
+
+    def __init__(self, settings: Settings, measures: Sequence[str] = (), every: int = 1) -> None:
+        self.settings, self._every = settings, every
+        self._points: dict[str, list[float]] = {measure: [] for measure in measures}
+        # A GP that is to go on past its solution pauses there, to note what it had spent.
+        self._pauses = not (settings.stop_on_solution or settings.applies("evaluations"))
+        self._at_solution: Result | None = None
+        self.evolution = Evolution(
+            settings.replace(stop_on_solution=True) if self._pauses else settings,
+            measures=measures if every == 1 else (),
+        )
+
+    def so_far(self, stop: Event) -> Result:
+        """Go on to the end, or until `stop` is set."""
+        result = self._go_on(stop)
+        if not self._pauses:
+            return result
+        if result.solved and not self._at_solution:
+            self._at_solution = result
+            self.evolution.tune(stop_on_solution=False)
+            result = self._go_on(stop)
+        changes = tuple(c for c in result.changes if c.setting != "stop_on_solution")
+        return replace(result, settings=self.settings, changes=changes)
+
+    def finish(self, stop: Event) -> Result:
+        if not (result := self.so_far(stop)).finished:
+            raise InterruptedError("the run was stopped")
+        return result
+
+    def until_solved(self, result: Result, stop: Event) -> Result:
+        """The finished run as it would be had it stopped at its solution."""
+        if not result.solved:
+            return result
+        return self._at_solution or Trial(self.settings.replace(stop_on_solution=True)).finish(stop)
+
+    def curves(self, result: Result) -> dict[str, ArrayLike]:
+        if self._every == 1:
+            return {measure: result.history[measure] for measure in self._points}
+        return dict(self._points)
+
+    def row(self, result: Result, cell: int = 0, number: int = 0) -> Run:
+        tests = tuple(score.remaining for score in result.test_scores())
+        cost = result.cost if result.solved else None
+        if self.settings.applies("evaluations"):
+            evaluations = cost or result.individuals
+        else:  # the GP counts an ant for each trail
+            evaluations = (self._at_solution or result).evaluations // len(self.settings.trails)
+        return Run(
+            cell=cell,
+            number=number,
+            seed=result.seed,
+            remaining=result.remaining,
+            generations=result.generation,
+            individuals=result.individuals,
+            cost=cost,
+            mean_size=result.mean_size,
+            test_remaining=sum(tests) if tests else None,
+            program=str(result.program),
+            evaluations=evaluations,
+            tests=tests or None,
+        )
+
+    def _go_on(self, stop: Event) -> Result:
+        evolution = self.evolution
+        if self._points and self._every > 1:
+            taken = len(next(iter(self._points.values())))
+            due = measured_generations(self._every, self.settings.last_generation)
+            for generation in due[taken:]:
+                snapshot = evolution.advance(generation - evolution.generation, stop=stop)
+                if snapshot.generation < generation:
+                    break
+                for measure, points in self._points.items():
+                    points.append(snapshot.measure(measure))
+        return evolution.run(stop=stop)
