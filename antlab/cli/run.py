@@ -11,7 +11,6 @@ from antlab.cli.options import (
     chosen_scenario,
     chosen_settings,
     json_option,
-    named_code,
     setting_options,
     workers_option,
 )
@@ -23,8 +22,7 @@ from antlab.cli.output import (
     progress,
     results_stream,
 )
-from antlab.files import check_writable, named_file
-from antlab.settings import SETTINGS
+from antlab.files import SAVED_FILE, check_output, named_file, sparing_inputs
 
 if TYPE_CHECKING:
     from antlab.evolution import Result
@@ -49,6 +47,7 @@ _HISTORY_MEASURES = ("error_diversity", "behavioural_diversity")
     "--measure", "extra", multiple=True, metavar="NAME", help="Add a measure to the history."
 )
 @setting_options()
+@sparing_inputs()
 def run_command(
     scenario_name: str | None,
     runs: int | None,
@@ -63,9 +62,7 @@ def run_command(
     scenario = chosen_scenario(scenario_name)
     settings, runs = chosen_settings(scenario, options), runs or scenario.runs or 1
     if save_path:
-        code = named_code({name: getattr(settings, name) for name in SETTINGS})
-        inputs = filter(None, [scenario_name, *options["trail"], *options["test_trail"]])
-        check_writable(save_path, [*map(named_file, inputs), *(each.path for each in code)])
+        check_output(save_path, SAVED_FILE)
 
     from antlab.cli.run_text import Wording
     from antlab.evolution import draw_seed, measure_named

@@ -20,7 +20,7 @@ from antlab.experiments.facts import facts_of, full_settings
 from antlab.experiments.fingerprints import trail_digest
 from antlab.experiments.plan import Cell, Plan
 from antlab.experiments.results import About, Measured, Results, Run, describe_values, show_name
-from antlab.files import check_writable, write_file
+from antlab.files import FileKind, check_writable, write_file
 from antlab.problems.ant.trail import format_trail
 
 _SECONDS_BETWEEN_WRITES = 0.5
@@ -126,7 +126,7 @@ def open_store(path: Path, plan: Plan, progress: Progress) -> Iterator[Store]:
         if not path.exists() or (path.is_file() and not path.stat().st_size):
             # SQLite would roll the journal of a killed sweep, since deleted, into the new file.
             Path(f"{os.path.realpath(path)}-journal").unlink(missing_ok=True)
-            write_file(path, empty_file())
+            write_file(path, empty_file(), FileKind("empty", lambda text: not text))
         with opened(path) as database:
             with database:
                 database.execute("BEGIN IMMEDIATE")

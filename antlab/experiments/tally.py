@@ -18,10 +18,8 @@ _ENOUGH_RUNS = 20  # with fewer, even a rate of 0% or 100% may be out by more th
 
 
 class Tally:
-    """`costs` holds what each solved run used, in `unit`. The others used their whole budget."""
-
     def __init__(self, settings: Settings, runs: int = 0, costs: Iterable[int] = ()) -> None:
-        self.settings, self.runs, self.costs = settings, runs, list(costs)
+        self.settings, self.runs, self._costs = settings, runs, list(costs)
         self.errors, self.test_errors = array("d"), array("d")  # by run
         self.evaluations = {True: array("q"), False: array("q")}  # of the solved, and the others
         self.solved_on_tests = [0] * len(settings.test_trails)
@@ -34,7 +32,7 @@ class Tally:
             self.errors.append(row.error)
             self.evaluations[row.solved].append(row.evaluations or 0)
             if row.cost is not None:
-                self.costs.append(row.cost)
+                self._costs.append(row.cost)
             if row.tests:
                 self.test_errors.append(sum(row.tests))
                 for index, error in enumerate(row.tests):
@@ -44,10 +42,15 @@ class Tally:
         """A tally with these as well, leaving this one for other threads to read."""
         larger = copy.copy(self)
         larger.evaluations = copy.deepcopy(self.evaluations)
-        for name in ("costs", "errors", "test_errors", "solved_on_tests"):
+        for name in ("_costs", "errors", "test_errors", "solved_on_tests"):
             setattr(larger, name, copy.copy(getattr(self, name)))
         larger.add(rows)
         return larger
+
+    @property
+    def costs(self) -> tuple[int, ...]:
+        """What each solved run used, in `unit`. The others used their whole budget."""
+        return tuple(self._costs)
 
     @property
     def unit(self) -> str:
@@ -55,7 +58,7 @@ class Tally:
 
     @property
     def solved(self) -> int:
-        return len(self.costs)
+        return len(self._costs)
 
     @property
     def is_rough(self) -> bool:
