@@ -94,7 +94,12 @@ def load_scenario(source: str | os.PathLike[str]) -> Scenario:
 def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
     if text.lstrip().startswith("{"):
         raise InputError("this is JSON, not a scenario. `antlab FILE` reopens a saved ant's run.")
-    table = parse_toml(text)
+    return scenario_from_table(parse_toml(text), name, folder)
+
+
+def scenario_from_table(table: Mapping[str, Any], name: str, folder: Path = Path()) -> Scenario:
+    """From a scenario file's keys and values."""
+    table = dict(table)
     own_keys = {plain_name(key): key for key in _OWN_KEYS}
     own = {own_keys[plain_name(k)]: table.pop(k) for k in list(table) if plain_name(k) in own_keys}
     variants = own.get("variants", {})

@@ -19,6 +19,7 @@ from antlab.program.tree import Program
 _NAME = re.compile(r"""[^\s(),;#"']+""")
 _TOKEN = re.compile(rf"[;#][^\n]*|[()]|{_NAME.pattern}(?:\(\))?")
 _AFTER_SEMICOLON = re.compile(r"""["']?([ \t]*);(?!;)([^\n]*)""")
+_LONG_LIST = 500  # lines
 _ANY_PROGN = -1  # becomes progn2, 3 or 4 once its arguments are counted
 
 
@@ -43,10 +44,21 @@ def parse_all(text: str, primitives: Primitives = ANT) -> list[Program]:
     """Every program in `text`, or the best of run if it is a log of ECJ or lil-gp."""
     if spans := logged_trees(text):
         return [_Parser(text, primitives, span).logged_program() for span in spans]
-    programs = list(_Parser(text, primitives).programs())
+    programs = _one_a_line(text, primitives) or list(_Parser(text, primitives).programs())
     if not programs:
         raise InputError("there is no program in the text.")
     return programs
+
+
+def _one_a_line(text: str, primitives: Primitives) -> list[Program]:
+    """A long list of programs, read quickly; nothing, unless each line is plainly one."""
+    if text.count("\n") < _LONG_LIST:
+        return []
+    from antlab.program.scanner import scan
+
+    lines = [line.strip('" ') for line in text.split("\n") if line and line[0] not in ";#"]
+    programs = [program for program in scan(lines, primitives) if program]
+    return programs if len(programs) == len(lines) else []
 
 
 class Vocabulary:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import antlab
 from antlab import InputError, Program, parse
+from antlab.gp.primitives import Primitives
 from antlab.program import parse_all
 from antlab.sources import load_programs
 from tests.naive import program_texts, tree
@@ -26,6 +27,8 @@ PLAIN = "(if-food-ahead move (progn3 left (progn2 right move) left))"
         "if_food_ahead(move(), progn3(left(), progn2(right(), move()), left()))",
         f"; a comment\n# another\n{PLAIN} ; and a third",
         f'"{PLAIN}",,',
+        f"{PLAIN} ; move if there is food",
+        "IF-FOOD-AHEAD(MOVE(), SEQ3(TURN-LEFT(), SEQ2(TurnRight(), Forward()), LEFT()))",
     ],
 )
 def test_each_notation_reads_as_the_same_program(text):
@@ -49,6 +52,10 @@ def test_the_papers_neutral_function_reads():
         ("(neut-progn 4 move move)", "a chooser from 0 to 3 first, not '4'"),
         ("(progn2 1 move)", "only be the first argument of neut-progn"),
         ("progn2 move left", "needs brackets"),
+        ("move ; left ; move", "column 6: statements joined by ;"),
+        ("(progn2 move left);(progn2 left move)", "statements joined by ;"),
+        ("prog2(move, turn_left)", "column 13: turn_left is mirrored in DEAP's notation"),
+        ("(prog2 move_forward turn_right)", "turn_right is mirrored"),
         ("()", "a name must follow"),
         ("(progn2 move " * 4000 + "move" + ")" * 4000, "depth is 4,001, and the limit is 4,000"),
         ("(progn2 " * 100_000, "limit of 30,000 nodes"),
@@ -112,3 +119,38 @@ def test_an_ecj_log_gives_its_best_of_run(shared):
 def test_a_node_may_be_counted_from_the_end():
     program = parse("(progn2 move (progn2 left right))")
     assert (program.children(-3), program.children(-1)) == ([3, 4], [])
+
+
+@pytest.mark.parametrize(
+    "tree",
+    ["(move progn2 left) progn2 move", 'digraph g {\nn[label = "move"];\n}', r"\begin{bundle}"],
+)
+def test_ecjs_other_print_styles_are_named(tree):
+    with pytest.raises(InputError, match=r"line 3.*print-style"):
+        parse_all(f"Best Individual of Run:\nTree 0:\n{tree}\n")
+
+
+def test_an_ecj_individual_of_several_trees_is_refused():
+    with pytest.raises(InputError, match="several trees"):
+        parse_all("Best Individual of Run:\nTree 0:\n move\nTree 1:\n left\n")
+
+
+def test_a_users_names_may_be_signs_and_numbers():
+    primitives = Primitives.of({"+": 2, "-": 1, "and": 2, "1": 0, "0.5": 0, "X": 0, "x": 0})
+    text = "(+ (- 1) (neut-progn 1 1 (and X (+ x 0.5))))"
+    assert str(parse(text, primitives)) == text
+    assert parse(text, primitives).inactive.count(True) == 5
+    assert str(parse("and_(X, AND(x, 1))", primitives)) == "(and X (and x 1))"
+    for word in "-1", "-x", "move", "2":
+        with pytest.raises(InputError, match=word):
+            parse(f"(- {word})", primitives)
+
+
+def test_deaps_trees_read_as_they_print():
+    gp = pytest.importorskip("deap.gp")
+    names = gp.PrimitiveSet("ant", 0)
+    names.addPrimitive(print, 2, "prog2")
+    names.addTerminal(print, "turn_left")
+    names.addTerminal(print, "move_forward")
+    tree = gp.PrimitiveTree.from_string("prog2(turn_left, move_forward)", names)
+    assert str(parse(tree)) == "(progn2 right move)"

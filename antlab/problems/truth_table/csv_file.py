@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from antlab import limits
 from antlab.errors import InputError, located, quoted
@@ -54,15 +55,30 @@ def read_columns(text: str) -> tuple[tuple[str, ...], list[int], int]:
 
 
 def _records(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with its line."""
-    delimiter = max(",;\t", key=text.strip().partition("\n")[0].count)
-    reader = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
+    """The header and each row that is not blank, with its line."""
+    lines = text.split("\n")
+    last = next((line.strip() for line in reversed(lines) if line.strip(" ,;\t")), "")
+    delimiter = next((mark for mark in ";\t," if mark in last), " ")
+    reader = csv.reader(
+        map(str.strip, lines) if delimiter == " " else lines,
+        delimiter=delimiter,
+        skipinitialspace=True,
+    )
     try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield reader.line_num, cells
+        filled = ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
+        yield from _without_titles(filled)
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: this is not CSV: {error}.") from None
+
+
+def _without_titles(records: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """A comment or a line of one cell, above the header, holds no column's name."""
+
+    def is_title(record: tuple[int, list[str]]) -> bool:
+        first, *rest = (cell.strip() for cell in record[1] if cell.strip())
+        return first.startswith("#") or (not rest and first.lower() not in _BITS)
+
+    return dropwhile(is_title, records)
 
 
 def _check_inputs(names: tuple[str, ...]) -> None:

@@ -1,18 +1,22 @@
 import contextlib
+import dataclasses
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from antlab import InputError, Trail, generate_trail, load_trail
-from antlab.problems.ant.trail import BUILT_IN, format_trail, parse_trail, resemblance
+from antlab.problems.ant.trail import BUILT_IN, format_trail, load_trails, parse_trail, resemblance
 from tests.naive import Ant
 from tests.strategies import trails
 
 ROWS = ["S##.", "..#.", "#.#.", "...."]
 SMALL = Trail(4, 4, ((1, 0), (2, 0), (2, 1), (0, 2), (2, 2)))
+BITS = np.array([[int(cell == "#") for cell in row] for row in ROWS])
+FRAME = pd.DataFrame(BITS)
 FOLLOWER = (
     "(if-food-ahead move (progn2 right (if-food-ahead move "
     "(progn3 left left (if-food-ahead move (progn2 right move))))))"
@@ -141,14 +145,45 @@ def test_wild_files_survive_being_saved_again(shared, tmp_path, resave):
         joined("").replace("#", "X").replace("S", "s"),
         joined(" ").replace("#", "1").replace(".", "0").replace("S", "0"),
         joined(" ", [["1.0" if cell == "#" else "0.0" for cell in row] for row in ROWS]),
+        "# steps: 600\n# 4 4\n" + joined(""),
+        "### Mine ###\nTrail #1, 600 steps\n" + joined(""),
+        '" ## ",\n"  # ",\n"# # ",\n"    "',
+        json.dumps(ROWS, indent=2),
+        json.dumps(BITS.tolist(), indent=2),
+        str(BITS.astype(float)),
+        str(BITS.astype(bool).tolist()),
+        FRAME.to_csv(),
+        FRAME.to_csv(index=False),
+        FRAME.to_csv(header=False),
+        FRAME.to_string(),
+        FRAME.astype(bool).to_csv(sep="\t"),
+        FRAME.astype(float).to_csv(sep=";", decimal=","),
+        FRAME.set_axis(range(1, 5)).add_prefix("V").to_csv(quoting=2),
         joined(",", [[f"{cell == '#':.18e}" for cell in row] for row in ROWS]),
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_one_trail_saved_in_many_ways(tmp_path, text, encoding):
-    text = text.removeprefix("\ufeff") if encoding == "utf-16" else text
-    (tmp_path / "trail.txt").write_bytes(text.encode(encoding))
-    assert load_trail(tmp_path / "trail.txt") == SMALL
+def test_one_trail_saved_in_many_ways(tmp_path, text):
+    for data in text.encode(), text.removeprefix("\ufeff").encode("utf-16"):
+        (tmp_path / "trail.txt").write_bytes(data)
+        assert load_trail(tmp_path / "trail.txt") == SMALL
+
+
+def test_a_small_frames_labels_are_known_by_their_blank_corner():
+    assert parse_trail(FRAME.iloc[:2, :2].to_csv()) == Trail(2, 2, ((1, 0),))
+    assert parse_trail(",1,\n1,,1") == Trail(3, 2, ((1, 0), (0, 1), (2, 1)))
+
+
+def test_under_a_size_ecjs_spaces_are_cells():
+    assert parse_trail("5 2\n# .\n. #").food == ((0, 0), (2, 1))
+    assert parse_trail("5 2\n1 0 0\n0 1 0").food == ((0, 0), (1, 1))
+
+
+def test_a_trail_takes_only_whole_numbers():
+    trail = Trail(np.float64(4), 4.0, np.array(SMALL.food, float), start=[0.0, 0], steps=6e2)
+    assert format_trail(trail) == format_trail(SMALL)
+    for wrong in {"width": 4.5}, {"food": [(1.5, 0)]}, {"start": (0, "0")}, {"steps": np.inf}:
+        with pytest.raises(InputError, match="must be a whole number"):
+            dataclasses.replace(SMALL, **wrong)
 
 
 @pytest.mark.parametrize(
@@ -175,6 +210,16 @@ def test_one_trail_saved_in_many_ways(tmp_path, text, encoding):
         ("direction: south\nS#", "Did you mean heading?"),
         ("#,##,.\n.,.,.", "line 1: '##' is more than one cell"),
         ("1,0\n2,0\n3,0\n3,1", "list of coordinates"),
+        ("[[1, 0], [2, 0], [2, 1]]", "list of coordinates"),
+        ("Sooo\n..#.", "line 1: 'Sooo' may be a title or a row"),
+        ("ant,1\n0,1", "line 1: 'ant,1' may be a title or a row"),
+        ("ant ##\n     #", "line 1, column 2"),
+        ("oooo\n..#.", "line 1, column 1"),
+        ("# Mine, 400 steps\nS#.", "line 1: this seems to give the steps"),
+        ("# steps: 12, heading: south\nS#.", "line 1: this seems to give the steps"),
+        ("Mine (facing north)\nS#.", "line 1: this seems to give the heading"),
+        ("# stpes: 12\nS#.", "Did you mean steps?"),
+        ("energy = 12\nS#.", "unknown property 'energy'"),
         ("9999999 9999999\n#", "the limit is 2,000"),
         ("steps: 99999999999\nS#", "the limit is 10,000,000"),
     ],
@@ -238,3 +283,16 @@ def test_a_recipe_names_a_generated_trail():
         load_trail("generated:7,lenght=60")
     with pytest.raises(InputError, match="does not fit"):
         load_trail("generated:7,size=9")
+
+
+def test_a_recipe_names_many_trails():
+    names = [f"generated:{seed},length=20" for seed in (3, 4, 5)]
+    for seeds in "3-5", "3..5":
+        trails = load_trails(f"generated:{seeds}, length=20")
+        assert [(t, t.name) for t in trails] == [(load_trail(name), name) for name in names]
+    with pytest.raises(InputError, match="trails is 1,001, and the limit is 1,000"):
+        load_trails("generated:0-1000")
+    with pytest.raises(InputError, match="run backwards"):
+        load_trails("generated:5-3")
+    with pytest.raises(InputError, match="takes one trail"):
+        load_trail("generated:3-5")

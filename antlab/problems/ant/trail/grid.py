@@ -78,6 +78,11 @@ class Trail:
         shape = f"{self.width}×{self.height}, {len(self.food):,} pellets, {self.steps:,} steps"
         return f"<Trail {quoted(self.name)}: {shape}>"
 
+    def _repr_html_(self) -> str:
+        from antlab.notebook import trail_html
+
+        return trail_html(self)
+
     def with_food_ahead(self, pellets: int | None) -> "Trail":
         """This trail with so many pellets on the grid at a time, or with all of them."""
         return self if pellets == self.food_ahead else replace(self, food_ahead=pellets)
