@@ -15,7 +15,6 @@ from antlab.arrays import Floats
 from antlab.errors import InputError, quoted
 from antlab.experiments.intervals import (
     Estimate,
-    describe_rate,  # noqa: F401
     greatest_chance,
     least_chance,
     mean_with_interval,

@@ -1,50 +1,57 @@
-"""Tests between cells that differ in one factor."""
+"""Tests between cells that differ in one factor, and were set the same task."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Hashable, Iterator
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import fisher_exact, mannwhitneyu
 
+from antlab.arrays import Floats, Indices
+from antlab.experiments.intervals import TAIL, Estimate, difference
 from antlab.report.factors import Factor
-from antlab.report.summary import Numbers, Summary
+from antlab.report.outcomes import Kind, Outcome
+from antlab.report.summary import TASK_SETTINGS, Sample, Summary
 
 SIGNIFICANCE = 0.05
 _FEW_NUMBERS = 4  # a factor of more numbers is a curve, not a set of rivals
 _MOST_FOR_ALL_PAIRS = 8  # of more levels, each meets only the first
 
 
-class Finding(NamedTuple):
-    effect: float
-    p: float
-    p_holm: float
-
-
-class Comparison(NamedTuple):
+class Pair(NamedTuple):
     factor: Factor
     first: Summary
     second: Summary
-    success: Finding  # Fisher's test. The effect is the second's success rate less the first's.
-    # Mann and Whitney's test. The effect is Vargha and Delaney's A: the chance that a run of the
-    # second leaves less food than a run of the first, a tie counting half.
-    fitness: Finding
-
-    @property
-    def least_p(self) -> float:
-        return min(self.success.p_holm, self.fitness.p_holm)
 
 
-def compare(cells: list[Summary], factors: list[Factor]) -> list[Comparison]:
-    """Holm's correction is over all the comparisons, for each of the two tests."""
-    pairs = list(_pairs(cells, factors))
-    successes = _corrected([_success_test(first, second) for _, first, second in pairs])
-    fitnesses = _corrected([_fitness_test(first, second) for _, first, second in pairs])
-    rows = zip(pairs, successes, fitnesses, strict=True)
-    return [Comparison(*pair, success, fitness) for pair, success, fitness in rows]
+class Finding(NamedTuple):
+    effect: Estimate  # the second less the first, or for a cost the second over the first
+    p: float
+    # For a mean, Vargha and Delaney's A: the chance that a run of the second has the lower value,
+    # a tie counting half.
+    a: float = math.nan
+    p_holm: float = math.nan
 
 
-def holm(p_values: ArrayLike) -> Numbers:
+Comparisons = dict[Outcome, dict[Pair, Finding]]
+
+
+def compare(cells: list[Summary], factors: list[Factor], outcomes: list[Outcome]) -> Comparisons:
+    """Holm's correction is over each outcome's pairs. An outcome that has none is left out."""
+    pairs = {tested: _pairs(cells, factors, tested) for tested in {o.on_tests for o in outcomes}}
+    comparisons: Comparisons = {}
+    for outcome in outcomes:
+        found = {pair: test for pair in pairs[outcome.on_tests] if (test := _test(outcome, pair))}
+        corrected = zip(found.items(), holm([test.p for test in found.values()]), strict=True)
+        if found:
+            comparisons[outcome] = {
+                pair: test._replace(p_holm=float(p)) for (pair, test), p in corrected
+            }
+    return comparisons
+
+
+def holm(p_values: ArrayLike) -> Floats:
     p = np.asarray(p_values, float)
     order = np.argsort(p)
     adjusted = np.empty(len(p))
@@ -52,35 +59,73 @@ def holm(p_values: ArrayLike) -> Numbers:
     return adjusted
 
 
-def _pairs(
-    cells: list[Summary], factors: list[Factor]
-) -> Iterator[tuple[Factor, Summary, Summary]]:
-    rivals = [f for f in factors if not f.is_numeric or len(f.levels) <= _FEW_NUMBERS] or factors
+def _pairs(cells: list[Summary], factors: list[Factor], tested: bool) -> list[Pair]:
     # By factor and cell, the level's index. A setting that plays no part, -1, matches any level.
     levels = np.array([[factor.place(cell) for cell in cells] for factor in factors])
     for row, factor in zip(levels, factors, strict=True):
         row[row == len(factor.levels)] = -1
-    for factor in rivals:
-        own = levels[factors.index(factor)]
-        leads = own >= 0 if len(factor.levels) <= _MOST_FOR_ALL_PAIRS else own == 0
-        for first in np.flatnonzero(leads):
-            column = levels[:, [first]]
-            differences = ((levels != column) & (levels >= 0) & (column >= 0)).sum(axis=0)
-            for second in np.flatnonzero((differences == 1) & (own > own[first])):
-                yield factor, cells[first], cells[second]
+    numbers: dict[Hashable, int] = {}
+    tasks = np.array([numbers.setdefault(cell.task(tested), len(numbers)) for cell in cells])
+
+    def along(chosen: list[Factor]) -> list[Pair]:
+        return [
+            Pair(factor, cells[first], cells[second])
+            for factor in chosen
+            for first, second in sorted(_neighbours(levels, factors.index(factor), tasks))
+        ]
+
+    # The test trails play no part in a run, so a change of them alone compares nothing.
+    methods = [f for f in factors if f.name not in TASK_SETTINGS or (tested and f.name == "trail")]
+    rivals = [f for f in methods if not f.is_numeric or len(f.levels) <= _FEW_NUMBERS]
+    return along(rivals) or along(methods)
 
 
-def _success_test(first: Summary, second: Summary) -> tuple[float, float]:
-    table = [[cell.solved, cell.runs - cell.solved] for cell in (first, second)]
-    return second.success.value - first.success.value, fisher_exact(table).pvalue
+def _neighbours(levels: Indices, factor: int, tasks: Indices) -> Iterator[tuple[int, int]]:
+    """The pairs of cells of one task that differ in this factor alone."""
+    own = levels[factor]
+    for first in np.flatnonzero(own >= 0).tolist():
+        column = levels[:, [first]]
+        differences = ((levels != column) & (levels >= 0) & (column >= 0)).sum(axis=0)
+        others = (differences == 1) & (own >= 0) & (own != own[first]) & (tasks == tasks[first])
+        their_levels = np.unique(own[others])
+        if len(their_levels) < _MOST_FOR_ALL_PAIRS or own[first] < their_levels[0]:
+            for second in np.flatnonzero(others & (own > own[first])).tolist():
+                yield first, second
 
 
-def _fitness_test(first: Summary, second: Summary) -> tuple[float, float]:
-    test = mannwhitneyu(first.remaining_by_run, second.remaining_by_run)
-    all_tied = np.isnan(test.pvalue)
-    return test.statistic / (first.runs * second.runs), 1.0 if all_tied else test.pvalue
+def _test(outcome: Outcome, pair: Pair) -> Finding | None:
+    first, second = outcome.source(pair.first), outcome.source(pair.second)
+    if isinstance(first, Sample) and isinstance(second, Sample):
+        return _rate_test(first, second) if outcome.kind is Kind.RATE else _rank_test(first, second)
+    if outcome.kind is Kind.COST and isinstance(first, Estimate) and isinstance(second, Estimate):
+        return cost_test(first, second)
+    return None
 
 
-def _corrected(tests: list[tuple[float, float]]) -> list[Finding]:
-    rows = zip(tests, holm([p for _, p in tests]), strict=True)
-    return [Finding(float(effect), float(p), float(p_holm)) for (effect, p), p_holm in rows]
+def _rate_test(first: Sample, second: Sample) -> Finding:
+    from scipy.stats import fisher_exact  # slow to load, and a study may compare nothing
+
+    table = [np.bincount(sample.by_run.astype(int), minlength=2) for sample in (first, second)]
+    return Finding(difference(second.estimate, first.estimate), float(fisher_exact(table).pvalue))
+
+
+def _rank_test(first: Sample, second: Sample) -> Finding | None:
+    from scipy.stats import mannwhitneyu
+
+    if not (count := len(first.by_run) * len(second.by_run)):
+        return None
+    test = mannwhitneyu(first.by_run, second.by_run)
+    p = 1.0 if np.isnan(test.pvalue) else float(test.pvalue)  # NaN where all are tied
+    return Finding(difference(second.estimate, first.estimate), p, float(test.statistic / count))
+
+
+def cost_test(first: Estimate, second: Estimate) -> Finding | None:
+    """The ratio of two costs, and the normal test that agrees with its interval."""
+    if math.isinf(first.value + second.value):
+        return None
+    with np.errstate(divide="ignore"):
+        gap = difference(*(Estimate(*np.log(cost).tolist()) for cost in (second, first)))
+    margin = gap.value - gap.low if gap.value > 0 else gap.high - gap.value
+    normal = NormalDist()
+    p = 2 * normal.cdf(normal.inv_cdf(TAIL) * abs(gap.value) / margin)
+    return Finding(Estimate(*np.exp(gap).tolist()), p)

@@ -8,22 +8,24 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from antlab.arrays import Floats
 from antlab.errors import printable
-from antlab.experiments.intervals import success_rate
+from antlab.experiments.intervals import greatest_chance, least_chance
 from antlab.experiments.results import Measured, show_name
 from antlab.report import drawing
 from antlab.report.factors import Factor, grouped, in_panels, label
 from antlab.report.outcome_plots import (
     MOST_PANELS,
+    file_name,
     percentage,
     split_lines,
     style_index,
 )
 from antlab.report.parts import Picture
-from antlab.report.summary import Numbers, Summary, ranked
+from antlab.report.summary import Summary, ranked
 
 _MOST_POINTS = 400
-Course = tuple[Numbers, Numbers, Numbers, Numbers]  # x, and the value with its two limits
+Course = tuple[Floats, Floats, Floats, Floats]  # x, and the value with its two limits
 
 
 class _Line(NamedTuple):
@@ -37,8 +39,12 @@ _Panels = list[tuple[str, list[_Line]]]
 
 def success_curves(cells: list[Summary], factors: list[Factor]) -> Picture:
     panels, note = _arrange(cells, factors)
-    counts_evaluations = {cell.cell.settings.get("algorithm") != "gp" for cell in cells}
-    units = [["individuals", "evaluations"][counts] for counts in sorted(counts_evaluations)]
+    units = sorted({cell.cell.unit for cell in cells}, reverse=True)
+    if len(units) > 1:
+        panels = [
+            (title, [line._replace(name=f"{line.name} ({line.cell.cell.unit})") for line in lines])
+            for title, lines in panels
+        ]
     x_label = f"{' or '.join(units).capitalize()} used"
     draw = partial(_draw, panels, _success_course, x_label, "Runs solved", True, steps=True)
     return Picture("success-curves", "Success curves", f"Bands are 95% intervals.{note}", draw)
@@ -51,14 +57,11 @@ def measure_curves(cells: list[Summary], factors: list[Factor], measure: Measure
         return curve.generations[kept], curve.mean[kept], curve.low[kept], curve.high[kept]
 
     panels, note = _arrange(cells, factors)
-    if any(cell.curves[measure.name].thins_out for cell in cells):
-        note += " A run that has ended drops out, so late generations average only the others."
-    name = "".join(c if c.isascii() and c.isalnum() else "-" for c in measure.name.lower())
     title = printable(measure.label)
     return Picture(
-        f"measure-{name}",
+        f"measure-{file_name(measure.name)}",
         f"{title} over the generations",
-        f"Means over the runs; bands are 95% intervals.{note}",
+        f"Means over all the runs, solved or not; bands are 95% intervals.{note}",
         partial(_draw, panels, course, "Generation", title, measure.is_share),
     )
 
@@ -89,8 +92,8 @@ def _success_course(cell: Summary) -> Course:
     costs = np.unique(cell.costs)
     spent = np.concatenate([[0], costs[:: 1 + len(costs) // _MOST_POINTS], [cell.cell.budget]])
     solved = np.searchsorted(cell.costs, spent, side="right")
-    rate, low, high = np.array([success_rate(int(count), cell.runs) for count in solved]).T
-    return spent, rate, low, high
+    low, high = least_chance(solved, cell.runs), greatest_chance(solved, cell.runs)
+    return spent, solved / cell.runs, low, high
 
 
 def _draw(

@@ -9,7 +9,7 @@ from antlab.report.summary import Summary
 
 class Factor(NamedTuple):
     name: str
-    levels: list[Value]  # numbers in rising order, names in the scenario's
+    levels: tuple[Value, ...]  # numbers in rising order, names in the scenario's
 
     @property
     def is_numeric(self) -> bool:
@@ -28,11 +28,14 @@ def find_factors(cells: list[Summary]) -> list[Factor]:
         pairs = {(cell.varied.get(VARIANT), cell.varied.get(name)) for cell in cells}
         variants = [variant for variant, value in pairs if value is not None]
         values = dict.fromkeys(cell.varied.get(name) for cell in cells)
-        factor = Factor(name, [value for value in values if value is not None])
+        factor = Factor(name, tuple(value for value in values if value is not None))
         if len(variants) > (1 if name == VARIANT else len(set(variants))):
-            if factor.is_numeric:
-                factor.levels.sort()
-            factors.append(factor)
+            rising = (
+                tuple(sorted(factor.levels, key=lambda n: float(n or 0)))
+                if factor.is_numeric
+                else factor.levels
+            )
+            factors.append(Factor(name, rising))
     return factors
 
 
@@ -60,7 +63,7 @@ def in_panels(cells: list[Summary], factors: list[Factor]) -> list[list[Summary]
     everywhere = [
         cell
         for cell in cells
-        if not any(cell.varied.get(f.name) is not None or cell.uses(f.name) for f in factors)
+        if not any(cell.varied.get(f.name) is not None or cell.cell.uses(f.name) for f in factors)
     ]
     others = set(cells) - set(everywhere)
     groups = grouped([cell for cell in cells if cell in others], factors)

@@ -1,8 +1,6 @@
-"""Figures of what the cells came to: success, food remaining and effort."""
+"""Figures of what the cells came to: cost, success, effort, errors and size."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,32 +8,21 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from antlab.experiments.effort import Estimate
-from antlab.experiments.results import show_name
+from antlab.arrays import Floats
+from antlab.experiments.results import show_name, show_value
 from antlab.report import drawing
 from antlab.report.factors import Factor, grouped, in_panels, label
+from antlab.report.outcomes import Kind, Outcome, quality_outcomes, solving_outcomes
 from antlab.report.parts import Picture
-from antlab.report.summary import Numbers, Summary, ranked
+from antlab.report.summary import TASK_SETTINGS, Summary, ranked
 
 MOST_PANELS = 16
 _MOST_ROWS = 48
 
 
-class Outcome(NamedTuple):
-    name: str
-    label: str
-    of: Callable[[Summary], Estimate | None]
-
-
-SUCCESS = Outcome("success", "Runs solved", lambda cell: cell.success)
-REMAINING = Outcome("remaining", "Mean food remaining", lambda cell: cell.remaining)
-EFFORT = Outcome("effort", "Effort", lambda cell: cell.effort)
-_TESTS = Outcome("tests", "Food left on test trails", lambda c: c.test_remaining)
-
-
 def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Picture]:
     """Curves along the numeric factor with most values, or else a row for each cell."""
-    outcomes = [SUCCESS, REMAINING, EFFORT, *[_TESTS] * any(c.test_remaining for c in cells)]
+    solving, quality = solving_outcomes(cells), quality_outcomes(cells)
     numeric = [f for f in factors if f.is_numeric and len(f.levels) >= 3]
     numeric = [f for f in numeric if all(c.varied.get(f.name) is not None for c in cells)]
     if x := max(numeric, key=lambda factor: len(factor.levels), default=None):
@@ -43,25 +30,39 @@ def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Pictur
         if len(in_panels(cells, rest)) <= MOST_PANELS:
             return [
                 Picture(
-                    outcome.name,
+                    file_name(outcome.name),
                     f"{outcome.label} against {show_name(x.name)}",
-                    f"Bands are 95% intervals. {effort_note(cells) * (outcome is EFFORT)}",
+                    f"Bands are 95% intervals.{_unsolved_note(cells, [outcome])}",
                     partial(draw_against, cells, outcome, x, lines, rest),
                 )
-                for outcome in outcomes
+                for outcome in [*solving, *quality]
             ]
-    caption = f"Bars are 95% intervals. {effort_note(cells)}"
+    which = ""
     if len(cells) > _MOST_ROWS:
-        caption += f" These are the {_MOST_ROWS} most successful cells of {len(cells):,}."
+        which = f" These are the {_MOST_ROWS} most successful cells of {len(cells):,}."
         cells = ranked(cells)[:_MOST_ROWS]
-    draw = partial(_draw_rows, cells, factors, outcomes)
-    return [Picture("outcomes", "Success, food remaining and effort", caption, draw)]
+    return [
+        Picture(
+            name,
+            title,
+            f"Bars are 95% intervals.{_unsolved_note(cells, outcomes)}{which}",
+            partial(_draw_rows, cells, factors, outcomes),
+        )
+        for name, title, outcomes in (
+            ("outcomes", "Cost and success", solving),
+            ("errors", "Errors and size", quality),
+        )
+    ]
+
+
+def file_name(name: str) -> str:
+    return "".join(c if c.isascii() and c.isalnum() else "-" for c in name.lower())
 
 
 def split_lines(factors: list[Factor]) -> tuple[list[Factor], list[Factor]]:
     """The factor that is best shown as lines in one panel, if any, and the rest."""
     fit = [factor for factor in factors if len(factor.levels) <= drawing.MOST_LINES]
-    lines = sorted(fit, key=lambda factor: (factor.is_numeric, -len(factor.levels)))[:1]
+    lines = sorted(fit, key=lambda f: (f.name in TASK_SETTINGS, f.is_numeric, -len(f.levels)))[:1]
     return lines, [factor for factor in factors if factor not in lines]
 
 
@@ -88,7 +89,7 @@ def draw_against(
             axes.fill_between(places, low, high, color=style["color"], alpha=0.13, linewidth=0)
             if (unknown := np.isinf(value)).any():
                 axes.plot(places[unknown], low[unknown], "^", color=style["color"], mfc="white")
-            lone = np.convolve(~unknown, [1, 0, 1])[1:-1] == 0  # a band needs a neighbour
+            lone = np.convolve(np.isfinite(value), [1, 0, 1])[1:-1] == 0  # a band needs a neighbour
             axes.vlines(places[lone], low[lone], high[lone], style["color"], linewidth=3, alpha=0.2)
     _scale_factor(all_axes[0], x, ticks=6 if len(groups) > 1 else 12)
     _scale_outcome(all_axes[0].yaxis, outcome, cells)
@@ -115,26 +116,30 @@ def _draw_rows(cells: list[Summary], factors: list[Factor], outcomes: list[Outco
             else:
                 axes.plot([low, high], [row, row], color=style["color"])
                 axes.plot(value, row, clip_on=False, markersize=4, **style)
-        axes.set_xlabel(drawing.wrapped(outcome.label, 22))
+        axes.set_xlabel(drawing.wrapped(outcome.label, 70 // max(3, len(outcomes))))
         axes.set(yticks=rows, yticklabels=names, ylim=(rows[-1] + 0.7, -0.7))
         axes.tick_params(axis="y", length=0, pad=6)
         _scale_outcome(axes.xaxis, outcome, cells)
     return figure
 
 
-def effort_note(cells: list[Summary]) -> str:
-    note = "A hollow triangle is the lower limit of effort where no run succeeded."
-    return note * any(not cell.solved for cell in cells)
+def _unsolved_note(cells: list[Summary], outcomes: list[Outcome]) -> str:
+    note = " A hollow triangle is the lower limit of cost where no run succeeded."
+    has_costs = any(outcome.kind is Kind.COST for outcome in outcomes)
+    return note * (has_costs and any(not cell.solved for cell in cells))
 
 
-def _estimates(cells: list[Summary], outcome: Outcome) -> Numbers:
-    return np.array([outcome.of(cell) or [np.nan] * 3 for cell in cells], float).T
+def _estimates(cells: list[Summary], outcome: Outcome) -> Floats:
+    """Rows of values, lower limits and upper limits. What is wholly unknown is NaN."""
+    found = np.array([outcome.of(cell) or [np.nan] * 3 for cell in cells], float)
+    found[np.isinf(found[:, 0]) & ~(found[:, 1] > 0)] = np.nan
+    return found.T
 
 
 def _is_widely_spread(x: Factor) -> bool:
     """Whether an even scale would pile up the low values."""
     levels = np.array(x.levels, float)
-    return bool(levels.max() >= 50 * levels[levels > 0].min())
+    return bool(levels.min() >= 0 and levels.max() >= 50 * levels[levels > 0].min())
 
 
 def _scale_factor(axes: Axes, x: Factor, ticks: int) -> None:
@@ -147,22 +152,24 @@ def _scale_factor(axes: Axes, x: Factor, ticks: int) -> None:
         axes.set_xticks([*levels[levels == 0], *within])
         axes.set_xticks([], minor=True)
     else:
-        is_whole = isinstance(x.levels[0], int)
+        is_whole = all(isinstance(level, int) for level in x.levels)
         axes.xaxis.set_major_locator(MaxNLocator(ticks + 1, steps=[1, 2, 5, 10], integer=is_whole))
-    is_rate = isinstance(x.levels[0], float)
+    is_rate = show_value(x.levels[0], x.name).endswith("%")
     axes.xaxis.set_major_formatter(percentage if is_rate else drawing.short_number)
 
 
 def _scale_outcome(axis: Axis, outcome: Outcome, cells: list[Summary]) -> None:
     name = "y" if axis is axis.axes.yaxis else "x"
-    efforts = [limit for cell in cells for limit in cell.effort if np.isfinite(limit)]
-    if outcome is EFFORT and max(efforts) > 20 * min(efforts):
+    limits = _estimates(cells, outcome)
+    limits = limits[np.isfinite(limits) & (limits > 0)]
+    is_cost = outcome.kind in (Kind.COST, Kind.EFFORT)
+    if is_cost and len(limits) and limits.max() > 20 * limits.min():
         axis.axes.set(**{f"{name}scale": "log"})
         axis.set_minor_formatter(NullFormatter())
     else:
-        axis.axes.set(**{f"{name}lim": (0, 1 if outcome is SUCCESS else None)})
-        axis.set_major_locator(MaxNLocator(7 if name == "y" else 4, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(percentage if outcome is SUCCESS else drawing.short_number)
+        axis.axes.set(**{f"{name}lim": (0, 1 if outcome.is_share else None)})
+        axis.set_major_locator(MaxNLocator(7 if name == "y" else 3, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(percentage if outcome.is_share else drawing.short_number)
 
 
 def percentage(share: float, _position: object = None) -> str:

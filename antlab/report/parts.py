@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from matplotlib.figure import Figure
 from rich import box
-from rich.console import JustifyMethod, RenderableType
+from rich.console import RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WIDEST_LABEL = 16  # in a table that is too wide, past which words go on in the next line
 
 
 class Table(NamedTuple):
@@ -18,33 +22,54 @@ class Table(NamedTuple):
     rows: list[list[str]]
     labels: int = 1  # the leading columns that hold words, not figures
 
-    def in_terminal(self, width: int) -> RichTable:
-        """Where the table is too wide, each interval goes under its figure."""
-        columns = zip(self.header, *self.rows, strict=True)
-        is_cramped = sum(2 + max(map(len, column)) for column in columns) - 2 > width
-        table = RichTable(
-            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    def in_terminal(self, width: int) -> Iterator[RichTable]:
+        """If it is too wide, intervals go under their figures, and columns to another table."""
+        texts = list(zip(self.header, *self.rows, strict=True))
+        is_cramped = sum(2 + max(map(len, column)) for column in texts) - 2 > width
+        show = _stacked if is_cramped else Text
+        labels = [[*map(Text, column)] for column in texts[: self.labels]]
+        room = width - sum(2 + min(_WIDEST_LABEL, max(map(len, column))) for column in labels)
+        figures: list[list[Text]] = []
+        for heading, *column in texts[self.labels :]:
+            figures.append([Text(heading), *map(show, column)])
+            if len(figures) > 1 and sum(2 + _needed_width(c) for c in figures) - 2 > room:
+                yield _rich_table(labels, figures[:-1], is_cramped)
+                del figures[:-1]
+        yield _rich_table(labels, figures, is_cramped)
+
+
+def _rich_table(labels: list[list[Text]], figures: list[list[Text]], is_cramped: bool) -> RichTable:
+    """From columns, each with its heading first."""
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for column in labels:
+        table.add_column(column[0], overflow="fold")
+    for column in figures:
+        table.add_column(
+            column[0], justify="right", width=_needed_width(column) if is_cramped else None
         )
-        for index, heading in enumerate(self.header):
-            side: JustifyMethod = "left" if index < self.labels else "right"
-            table.add_column(Text(heading), justify=side, overflow="fold")
-        for row in self.rows:
-            figures = map(_stacked if is_cramped else Text, row[self.labels :])
-            table.add_row(*map(Text, row[: self.labels]), *figures)
-        return table
+        table.columns[-1].min_width = _needed_width(column)
+    for row in list(zip(*labels, *figures, strict=True))[1:]:
+        table.add_row(*row)
+    return table
+
+
+def _needed_width(column: list[Text]) -> int:
+    """So that no figure, and no word of the heading, is broken."""
+    heading, *figures = (text.plain for text in column)
+    return max(map(len, [*heading.split(), *"\n".join(figures).split("\n")]))
 
 
 def _stacked(figure: str) -> Text:
     if parts := re.fullmatch(r"(\S+) \((\S+) to (\S+)\)", figure):
         return Text.assemble(parts[1], "\n", (f"{parts[2]}–{parts[3]}", "dim"))
-    return Text(figure)
+    return Text(figure.replace(", at least", ",\nat least"))
 
 
 class Picture(NamedTuple):
     name: str  # of its files
     title: str
     caption: str
-    draw: Callable[[], Figure]
+    draw: Callable[[], "Figure"]
 
 
 class Section(NamedTuple):
@@ -58,16 +83,13 @@ class Report(NamedTuple):
     extent: str
     caveats: list[str]
     sections: list[Section]
-    highlights: list[Table | str]  # what the terminal shows
+    highlights: list[Table]  # what the terminal shows
 
     def pictures(self) -> list[Picture]:
         return [part for _, parts in self.sections for part in parts if isinstance(part, Picture)]
 
     def in_terminal(self, width: int) -> Iterator[RenderableType]:
         yield Text(f"{self.title}: {self.extent}", "bold")
-        for part in self.highlights:
-            if isinstance(part, Table):
-                yield Text(f"\n{part.title}", "bold")
-                yield part.in_terminal(width)
-            else:
-                yield Text(f"\n{part}")
+        for table in self.highlights:
+            yield Text(f"\n{table.title}", "bold")
+            yield from table.in_terminal(width)

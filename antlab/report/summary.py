@@ -1,43 +1,62 @@
-"""What one cell's runs add up to. Every interval is 95%."""
+"""What one cell's runs add up to."""
 
+import itertools
 import math
 from array import array
+from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
+from numpy.typing import NDArray
 
-from antlab.experiments.effort import Estimate, effort, success_rate
-from antlab.experiments.results import Results, StoredCell, Value, measured_generations
-from antlab.scenario import plays_part
-from antlab.settings import SETTINGS
+from antlab.arrays import Floats
+from antlab.experiments.effort import cost_per_solution, effort
+from antlab.experiments.intervals import Estimate, Means, mean_with_interval, success_rate
+from antlab.experiments.results import (
+    Measured,
+    Results,
+    StoredCell,
+    Value,
+    measured_generations,
+)
 
-Numbers = NDArray[np.float64]
+# The settings that say what is to be solved. All the others say how.
+TASK_SETTINGS = ("problem", "trail", "test_trail", "steps", "food_ahead")
+_CURVES_AT_ONCE = 100
+
+
+class Sample(NamedTuple):
+    estimate: Estimate
+    by_run: Floats
 
 
 class Curve(NamedTuple):
-    """A measure's mean over the runs that reached each generation."""
+    """A measure's mean over all of a cell's runs."""
 
-    generations: Numbers
-    mean: Numbers
-    low: Numbers
-    high: Numbers
-    overall: Estimate  # of each run's own mean over its generations
-    thins_out: bool  # whether some runs ended before others
+    generations: Floats
+    mean: Floats
+    low: Floats
+    high: Floats
+    overall: Sample | None  # each run's own mean over its generations, unless some are cut short
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
+    """What is not recorded, such as the tests of a cell with no test trails, is None."""
+
     cell: StoredCell
-    remaining_by_run: Numbers
-    costs: Numbers  # of the solved runs, least first
-    success: Estimate
-    remaining: Estimate
+    costs: Floats  # of the solved runs, least first, in the cell's unit like the next two
+    cost: Estimate
     effort: Estimate
-    mean_size: float
-    test_remaining: Estimate | None
+    evaluations: Estimate | None  # per solution
+    success: Sample
+    error: Sample
+    size: Sample
+    test_success: Sample | None  # on all of the test trails
+    test_share: Sample | None  # of them that is solved
+    test_error: Sample | None
     curves: dict[str, Curve]
 
     @property
@@ -46,82 +65,109 @@ class Summary:
 
     @property
     def runs(self) -> int:
-        return len(self.remaining_by_run)
+        return len(self.error.by_run)
 
     @property
     def solved(self) -> int:
         return len(self.costs)
 
-    def uses(self, setting: str) -> bool:
-        algorithm, selection = map(self.cell.settings.get, ("algorithm", "selection"))
-        return setting in SETTINGS and plays_part(setting, algorithm, selection)
+    def task(self, tested: bool = False) -> Hashable:
+        """Equal for cells that are trained, or else tested, on the very same thing."""
+        settings = self.cell.settings
+        trails = sorted(map(str, settings["test_trail" if tested else "trail"]))
+        return (*(str(settings.get(name)) for name in ("problem", "steps", "food_ahead")), *trails)
+
+
+def summaries(results: Results) -> list[Summary]:
+    """Of the cells that have runs."""
+    return [summary for cell in results.cells if (summary := summarise(results, cell))]
 
 
 def summarise(results: Results, cell: StoredCell) -> Summary | None:
-    """None for a cell that has no runs yet."""
-    remaining, costs, sizes, tests = array("d"), array("q"), array("d"), array("d")
+    numbers = array("d")
     for run in results.runs(cell):
-        remaining.append(run.remaining)
-        sizes.append(run.mean_size)
-        if run.cost is not None:
-            costs.append(run.cost)
-        if run.test_remaining is not None:
-            tests.append(run.test_remaining)
-    if not remaining:
+        row = run.error, run.cost, run.evaluations, run.mean_size
+        for number in (*row, run.test_remaining, run.tests_solved):
+            numbers.append(math.nan if number is None else number)
+    if not numbers:
         return None
+    errors, spent, scored, sizes, test_errors, tests_solved = np.reshape(numbers, (-1, 6)).T
+    solved, runs, tests = ~np.isnan(spent), len(errors), len(cell.settings["test_trail"])
+    costs = np.sort(spent[solved])
+    cost = cost_per_solution(costs, runs, cell.budget)
+    evaluations: Estimate | None = cost
+    if cell.unit != "evaluations":
+        evaluations = _evaluations_per_solution(scored, solved, cell.budget)
     return Summary(
         cell,
-        remaining_by_run=np.array(remaining),
-        costs=np.sort(np.array(costs, float)),
-        success=success_rate(len(costs), len(remaining)),
-        remaining=mean_with_interval(remaining),
-        effort=effort(costs, len(remaining), cell.budget),
-        mean_size=float(np.mean(sizes)),
-        test_remaining=mean_with_interval(tests) if tests else None,
-        curves={m.name: _curve(results, cell, m.name) for m in results.about.measures},
+        costs,
+        cost,
+        effort(costs, runs, cell.budget),
+        evaluations,
+        success=_rate(solved.astype(float)),
+        error=_mean(errors, cell.most),
+        size=_mean(sizes),
+        test_success=_rate((test_errors == 0).astype(float)) if tests else None,
+        test_share=_mean(tests_solved / tests, 1)
+        if tests > 1 and _all_known(tests_solved)
+        else None,
+        test_error=_mean(test_errors, cell.test_most) if tests else None,
+        curves={m.name: _curve(results, cell, m) for m in results.about.measures},
     )
 
 
-def ranked(summaries: list[Summary]) -> list[Summary]:
-    """Most often solved first. Effort only breaks ties: one lucky early run can set it."""
-    return sorted(summaries, key=lambda s: (-s.success.value, s.remaining.value, s.effort.value))
+def _evaluations_per_solution(
+    scored: Floats, solved: NDArray[np.bool_], budget: int
+) -> Estimate | None:
+    if not _all_known(scored):
+        return None
+    most = max(budget, scored.max())
+    return cost_per_solution(scored[solved], len(scored), most, failed=scored[~solved])
 
 
-def mean_with_interval(values: ArrayLike) -> Estimate:
-    """Student's interval, cut off at 0. One value gives none: its limits are NaN."""
-    numbers = np.asarray(values, float)
-    return Estimate(*map(float, _student(len(numbers), numbers.sum(), np.square(numbers).sum())))
+def _all_known(values: Floats) -> bool:
+    return not np.isnan(values).any()
 
 
-def _student(count: ArrayLike, total: ArrayLike, squares: ArrayLike) -> tuple[Numbers, ...]:
-    count = np.asarray(count, float)
-    with np.errstate(all="ignore"):
-        mean = np.divide(total, count)
-        variance = np.maximum(np.subtract(squares, count * mean**2), 0) / (count - 1)
-        half = stdtrit(count - 1, 0.975) * np.sqrt(variance / count)
-    return mean, np.maximum(mean - half, 0), mean + half
+def _rate(hits: Floats) -> Sample:
+    return Sample(success_rate(int(hits.sum()), len(hits)), hits)
 
 
-def _curve(results: Results, cell: StoredCell, measure: str) -> Curve:
-    sums = np.zeros((3, 0))  # by generation: how many values, their sum, and that of their squares
-    run_means, lengths = array("d"), set()
-    for points in results.curves(cell, measure):
-        if len(points) > sums.shape[1]:
-            sums = np.pad(sums, [(0, 0), (0, len(points) - sums.shape[1])])
-        known = ~np.isnan(points)
-        values = np.where(known, points, 0)
-        sums[:, : len(points)] += known, values, values**2
-        lengths.add(len(points))
-        if known.any():
-            run_means.append(values.sum() / known.sum())
-    every, length = results.about.measure_every, sums.shape[1]
-    generations = np.array(measured_generations(every, every * length)[:length], float)
-    mean, low, high = _student(*sums)
-    return Curve(generations, mean, low, high, mean_with_interval(run_means), len(lengths) > 1)
+def _mean(values: Floats, most: float | None = None) -> Sample:
+    return Sample(mean_with_interval(values, most or math.inf), values)
 
 
-def describe_mean(mean: Estimate, is_share: bool = False) -> str:
-    value, low, high = (f"{number:.1%}" if is_share else f"{number:,.2f}" for number in mean)
-    if math.isnan(mean.value):
-        return "–"
-    return value if math.isnan(mean.low) else f"{value} ({low} to {high})"
+def _curve(results: Results, cell: StoredCell, measure: Measured) -> Curve:
+    most = 1 if measure.is_share else cell.most if measure.name in ("best", "mean") else None
+    generations = generations_measured(results, cell)
+    means, run_means = Means(len(generations), most or math.inf), array("d")
+    curves, reached = results.curves(cell, measure.name), len(generations)
+    while batch := list(itertools.islice(curves, _CURVES_AT_ONCE)):
+        rows = np.full((len(batch), len(generations)), np.nan)
+        for row, points in zip(rows, batch, strict=True):
+            row[: len(points)] = points[: len(row)]
+            reached = min(reached, len(points))
+            if len(known := points[~np.isnan(points)]):
+                run_means.append(known.mean())
+        means.add(rows)
+    # Format 1 ends a curve at its run's solution. From there on a mean would be of the failures.
+    overall = _mean(np.array(run_means), most) if reached == len(generations) else None
+    mean, low, high = (column[:reached] for column in means.estimates())
+    return Curve(np.array(generations[:reached], float), mean, low, high, overall)
+
+
+def generations_measured(results: Results, cell: StoredCell) -> list[int]:
+    last = cell.settings["generations"]
+    if cell.unit == "evaluations":
+        last = -(-cell.budget // cell.settings["population"])
+    return measured_generations(results.about.measure_every, last)
+
+
+def ranked(cells: list[Summary]) -> list[Summary]:
+    """Most often solved first. Each task's cells are ranked alone, and the tasks take turns."""
+    places: dict[Summary, int] = {}
+    ahead: Counter[Hashable] = Counter()
+    for cell in sorted(cells, key=lambda c: (-c.success.estimate.value, c.error.estimate, c.cost)):
+        places[cell] = ahead[cell.task()]
+        ahead[cell.task()] += 1
+    return sorted(places, key=places.__getitem__)

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -6,9 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
+from rich.console import Console
 
 from antlab.errors import InputError
-from antlab.report import write_report
+from antlab.experiments.results import read_results
+from antlab.report import read_report, write_report
+from antlab.report.summary import summaries
 from tests.conftest import ROOT
 from tests.experiments.conftest import query, read_csv, swept
 
@@ -64,10 +68,45 @@ def test_format_1_gives_its_runs(kept):
 def test_format_1_gives_its_cells(kept):
     never, *_, twice = read_csv(kept / "cells.csv")
     # Two of six were solved, by 5,100 individuals; a chance of 1/3 needs 12 runs.
-    assert (twice["solved"], twice["effort"], twice["mean_remaining"]) == ("2", "61200", "5.0")
+    assert (twice["solved"], twice["effort"], twice["mean_remaining"]) == ("2", "61200.0", "5.0")
     assert twice["mean_test_remaining"] == "48.0"
-    # Wilson's upper limit for 0 of 6 is 39%, which needs 10 runs of 6,000.
-    assert (never["effort"], never["effort_low"], never["effort_high"]) == ("", "60000", "")
+    assert (never["effort"], never["effort_low"], never["effort_high"]) == ("", "", "")
+    # Four failures of 6,000 and solutions at 4,800 and 5,100.
+    assert (twice["cost_per_solution"], twice["unit"]) == ("16950.0", "individuals")
+
+
+def test_format_1_shows_no_generation_that_some_runs_lack():
+    with read_results(FORMAT_1) as results:
+        never, *_, twice = (cell.curves["best"] for cell in summaries(results))
+    # The first of these was solved in generation 32.
+    assert (never.generations[-1], twice.generations[-1]) == (40, 30)
+    assert never.overall and not twice.overall
+    assert "completes them" in read_report(FORMAT_1).caveats[0]
+
+
+@pytest.mark.parametrize("width", [60, 80, 120])
+def test_no_figure_is_broken_in_a_terminal(width):
+    report, console = read_report(FORMAT_1), Console(width=width)
+    with console.capture() as capture:
+        console.print(*report.in_terminal(width), sep="\n")
+    figures = [text for table in report.highlights for row in table.rows for text in row]
+    number = re.compile(r"\d[\d,.]*%?")
+    assert set(number.findall(" ".join(figures))) <= set(number.findall(capture.get()))
+
+
+def test_individuals_and_evaluations_have_their_own_headings(tmp_path):
+    path = swept(TINY + "algorithm = ['gp', 'random']", tmp_path / "s.db")
+    query(path, "UPDATE runs SET cost = 20, evaluations = 5 WHERE number = 1")
+    query(path, "UPDATE runs SET evaluations = 7 WHERE number = 2")
+    table = read_report(path).highlights[0]
+    gp, random = (
+        {h: text.split()[0] for h, text in zip(table.header, row, strict=True)}
+        for row in table.rows
+    )
+    assert (gp["Individuals per solution"], gp["Evaluations per solution"]) == ("50", "12")
+    assert (random["Individuals per solution"], random["Evaluations per solution"]) == ("–", "50")
+    assert (gp["Effort in individuals"], gp["Effort in evaluations"]) == ("140", "–")
+    assert (random["Effort in individuals"], random["Effort in evaluations"]) == ("–", "140")
 
 
 def test_format_1_gives_its_generations(kept):
@@ -158,7 +197,13 @@ def test_a_report_replaces_an_earlier_one_and_nothing_else(kept, tmp_path):
     (folder / "figures/mine.png").write_text("mine")
     write_report(path, folder)
     assert len(read_csv(folder / "runs.csv")) == 2
-    assert {p.stem for p in folder.glob("figures/*")} == {"mine", "outcomes", "success-curves"}
+    assert {p.stem for p in folder.glob("figures/*")} == {
+        "mine",
+        "outcomes",
+        "errors",
+        "success-curves",
+        "program-1",
+    }
     assert not (folder / "generations.csv").exists()
 
     (tmp_path / "index.html").write_text("my home page")

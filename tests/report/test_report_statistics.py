@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from antlab.experiments.effort import cost_per_solution
 from antlab.experiments.results import read_results
 from antlab.problems.ant.figures.paper_maps import (
     BY_EFFORT,
@@ -13,17 +14,25 @@ from antlab.problems.ant.figures.paper_maps import (
     NEUTRAL_BETTER,
     NORMAL_BETTER,
 )
-from antlab.report.comparisons import compare, holm
+from antlab.report.comparisons import compare, cost_test, holm
 from antlab.report.factors import find_factors, in_panels
-from antlab.report.summary import mean_with_interval, summarise
+from antlab.report.outcomes import quality_outcomes, solving_outcomes
+from antlab.report.summary import ranked, summaries
 from tests.experiments.conftest import query, swept
+
+
+def findings(cells):
+    """By the outcome's name."""
+    outcomes = [*solving_outcomes(cells), *quality_outcomes(cells)]
+    found = compare(cells, find_factors(cells), outcomes)
+    return {outcome.name: list(by_pair.values()) for outcome, by_pair in found.items()}
 
 
 @pytest.fixture
 def cells_of(tmp_path):
     """The summaries of a sweep whose runs are made to have left the given food."""
 
-    def summaries(text, *remaining):
+    def make(text, *remaining):
         path = tmp_path / f"{len(list(tmp_path.iterdir()))}.db"
         swept(
             f"population = 2\ngenerations = 1\n{text}", path, len(remaining and remaining[0]) or 1
@@ -33,17 +42,9 @@ def cells_of(tmp_path):
             query(path, f"UPDATE runs SET remaining = {left} WHERE cell = {cell}")
         query(path, "UPDATE runs SET cost = CASE remaining WHEN 0 THEN 2 END")
         with read_results(path) as results:
-            return [summarise(results, cell) for cell in results.cells]
+            return summaries(results)
 
-    return summaries
-
-
-def test_the_interval_of_a_mean_is_students():
-    values = [31, 40, 38, 52, 47, 29]
-    expected = stats.ttest_1samp(values, 0).confidence_interval()
-    assert mean_with_interval(values) == pytest.approx((39.5, *expected))
-    assert mean_with_interval([0, 0, 0, 9]).low == 0
-    assert math.isnan(mean_with_interval([4]).high)
+    return make
 
 
 def test_holms_correction_steps_down_and_never_reorders():
@@ -54,35 +55,80 @@ def test_holms_correction_steps_down_and_never_reorders():
 def test_a_comparison_worked_by_hand(cells_of):
     first, second = [0, 5, 5, 9], [0, 0, 0, 5]
     cells = cells_of("series = ['normal', 'simple', 'advanced']", first, second, second)
-    against_simple, _, alike = compare(cells, find_factors(cells))
+    success, _, same_success = findings(cells)["success"]
     # Fisher's tea-tasting table: 34 of the 70 arrangements are as extreme.
-    assert against_simple.success == pytest.approx((0.5, 34 / 70, 1))
+    assert (success.effect.value, success.p, success.p_holm) == pytest.approx((0.5, 34 / 70, 1))
+    food, _, same_food = findings(cells)["remaining"]
     # Of 16 pairs of runs the second leaves less in 10, and ties in 5.
-    assert against_simple.fitness.effect == 12.5 / 16
+    assert (food.effect.value, food.a) == (1.25 - 4.75, 12.5 / 16)
     p = stats.mannwhitneyu(second, first).pvalue
-    assert against_simple.fitness[1:] == pytest.approx((p, 3 * p))
-    assert (alike.success, alike.fitness) == ((0, 1, 1), (0.5, 1, 1))
+    assert (food.p, food.p_holm) == pytest.approx((p, 3 * p))
+    assert (same_success.p, same_food.p, same_food.a) == (1, 1, 0.5)
+    # All four runs spend 2, for three solutions against one.
+    assert findings(cells)["individuals"][0].effect.value == pytest.approx(1 / 3)
 
 
 def test_cells_that_always_solve_do_not_differ(cells_of):
-    cells = cells_of("elite = [0, 1]", [0, 0], [0, 0])
-    assert compare(cells, find_factors(cells))[0].fitness == (0.5, 1, 1)
+    found = findings(cells_of("elite = [0, 1]", [0, 0], [0, 0]))
+    assert [found[name][0].p for name in ("individuals", "success", "remaining")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(("runs", "mean"), [(20, 300), (20, 3_000), (200, 300), (200, 10_000)])
+def test_costs_are_compared_rightly(runs, mean):
+    rng = np.random.default_rng(runs)
+
+    def cost(mean):
+        costs = rng.geometric(1 / mean, runs)
+        return cost_per_solution(costs[costs <= 1_000], runs, 1_000)
+
+    tests = [cost_test(cost(mean), cost(2 * mean)) for _ in range(200)]
+    assert np.mean([test.effect.low <= 2 <= test.effect.high for test in tests if test]) >= 0.93
+    for test in filter(None, tests):
+        assert (test.p < 0.05) == (not test.effect.low <= 1 <= test.effect.high)
 
 
 @pytest.mark.parametrize(
     ("text", "pairs"),
     [
         ("", 0),
-        ("series = ['normal', 'simple', 'advanced']\nsteps = [1, 2, 3, 4, 5]", 3 * 5),
-        ("series = ['normal', 'simple']\nsteps = [1, 2]", 2 + 2),
-        ("steps = [1, 2, 3, 4, 5, 6, 7, 8, 9]", 8),
+        ("series = ['normal', 'simple', 'advanced']\nmax-size = [51, 52, 53, 54, 55]", 3 * 5),
+        ("series = ['normal', 'simple']\nelite = [1, 2]", 2 + 2),
+        ("tournament-size = [1, 2, 3, 4, 5, 6, 7, 8]", 28),
+        ("tournament-size = [1, 2, 3, 4, 5, 6, 7, 8, 9]", 8),
         ("selection = ['tournament', 'lexicase']\ntournament-size = [2, 3]", 2 + 1),
-        ("[variants.a]\nelite = 0\nsteps = 9\n[variants.b]\n[variants.c]\nsteps = 5", 3),
+        ("[variants.a]\nelite = 0\nmutation = 0\n[variants.b]\n[variants.c]\nelite = 2", 3),
+        # Cells that were set different tasks are not compared.
+        ("trail = ['santa-fe', 'john-muir']", 0),
+        ("steps = [400, 600]\nelite = [0, 1]", 2),
+        ("trail = ['santa-fe', 'john-muir']\ntournament-size = [1, 2, 3, 4, 5]", 2 * 10),
+        ("[variants.a]\ntrail = 'john-muir'\n[variants.b]\n[variants.c]\nelite = 2", 1),
     ],
 )
-def test_cells_that_differ_in_one_factor_are_compared(cells_of, text, pairs):
-    cells = cells_of(text)
-    assert len(compare(cells, find_factors(cells))) == pairs
+def test_cells_of_one_task_that_differ_in_one_factor_are_compared(cells_of, text, pairs):
+    found = findings(cells_of(text))
+    assert [len(found.get(name, [])) for name in ("success", "remaining", "size")] == [pairs] * 3
+
+
+def test_unlike_pairs_do_not_swell_holms_correction(cells_of):
+    good, bad = [1, 2, 3, 4], [5, 6, 7, 8]
+    cells = cells_of("trail = ['santa-fe', 'john-muir']\nelite = [0, 1]", good, bad, bad, bad)
+    assert findings(cells)["remaining"][0].p_holm == pytest.approx(2 * 2 / math.comb(8, 4))
+
+
+def test_trainings_are_compared_only_on_the_test_trails_that_they_share(cells_of):
+    found = findings(cells_of("trail = ['santa-fe', 'john-muir']\ntest-trail = 'generated:1'"))
+    assert set(found) == {"test_success", "test_error"}
+
+
+def test_costs_are_compared_only_in_one_unit(cells_of):
+    found = findings(cells_of("algorithm = ['gp', 'archive', 'random']", [0], [0], [0]))
+    assert "individuals" not in found
+    assert len(found["evaluations"]) == 3
+
+
+def test_each_task_has_its_own_ranking(cells_of):
+    cells = cells_of("steps = [400, 600]\nelite = [0, 1]", [2], [1], [9], [8])
+    assert [cell.cell.id for cell in ranked(cells)] == [2, 4, 1, 3]
 
 
 def test_a_cell_that_a_factor_does_not_touch_stands_in_each_of_its_panels(cells_of):
@@ -102,12 +148,10 @@ def test_the_maps_shade_as_the_paper_does(cells_of):
     assert BY_FITNESS.judge(worst, often) == (NORMAL_BETTER, "+0.6")
 
 
-def test_a_curve_averages_the_runs_that_reach_each_generation(tmp_path):
-    path = swept("runs = 8\ngenerations = 120\nmeasures = ['mean']", tmp_path / "s.db")
+def test_a_curve_averages_every_run_solved_or_not(tmp_path):
+    path = swept("runs = 8\ngenerations = 120\nmeasures = ['best']", tmp_path / "s.db")
     with read_results(path) as results:
-        curve = summarise(results, results.cells[0]).curves["mean"]
-        runs = list(results.curves(results.cells[0], "mean"))
-    assert curve.thins_out
-    for index in (0, 60, 119):
-        expected = np.mean([run[index] for run in runs if len(run) > index])
-        assert (curve.generations[index], curve.mean[index]) == pytest.approx((index + 1, expected))
+        [cell] = summaries(results)
+    [(mean,)] = query(path, "SELECT avg(remaining) FROM runs")
+    assert 0 < cell.solved < 8
+    assert (cell.curves["best"].generations[-1], cell.curves["best"].mean[-1]) == (120, mean)

@@ -3,27 +3,30 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import NormalDist, fmean
+from math import nan
 from typing import Any
 
-from antlab.experiments.effort import Estimate
+from antlab.experiments.intervals import Estimate, describe_mean, difference, weighted_sum
 from antlab.experiments.results import Results, Run
 from antlab.pictures.tree import framed_nodes, tree_figure
 from antlab.problems.ant.figures.paper_maps import (
     BY_EFFORT,
     BY_FITNESS,
     GREY_BAND,
-    Grid,
     draw_map,
     verdicts,
 )
-from antlab.problems.ant.figures.published import has_papers_settings, published_tables
+from antlab.problems.ant.figures.published import PLAIN, Grid, kozas_effort, published_tables
 from antlab.program import parse
 from antlab.report.factors import Factor, label
-from antlab.report.outcome_plots import EFFORT, REMAINING, draw_against, effort_note
+from antlab.report.outcome_plots import draw_against
+from antlab.report.outcomes import Kind, Outcome, error_outcome
 from antlab.report.parts import Picture, Table
-from antlab.report.summary import Summary, describe_mean
+from antlab.report.summary import Summary
 
+_PLAIN_EFFORT = Outcome(
+    "effort", "Effort in individuals", Kind.EFFORT, lambda c: Estimate(kozas_effort(c), nan, nan)
+)
 _NEUTRAL = ("simple", "advanced")
 _MOST_MAP_SIDE = 30
 _REGIONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -37,30 +40,37 @@ _REGIONS: dict[str, Callable[[Any, Any], bool]] = {
 def paper_parts(
     results: Results, cells: list[Summary], factors: list[Factor]
 ) -> list[Table | Picture]:
-    """Nothing unless the sweep sets the normal series against others on a grid of the two rates."""
+    """The figures need the ant's normal series set against others on a grid of the two rates."""
+    if not all(cell.cell.is_ant for cell in cells):
+        return []
     by_name = {factor.name: factor for factor in factors}
-    if set(by_name) != {"series", "crossover", "mutation"}:
-        return []
+    if not _is_papers_grid(by_name):
+        return [*published_tables(results, cells, grid={})]
     series, crossover, mutation = by_name["series"], by_name["crossover"], by_name["mutation"]
-    too_large = max(len(crossover.levels), len(mutation.levels)) > _MOST_MAP_SIDE
-    if "normal" not in series.levels or too_large:
-        return []
     grid = {(c.varied["series"], c.varied["crossover"], c.varied["mutation"]): c for c in cells}
     neutral = [name for name in _NEUTRAL if name in series.levels]
-    parts: list[Table | Picture] = [
+    figures = [
         *_maps(grid, neutral, crossover, mutation),
         *_curves(cells, series, mutation),
         *_solutions(results, cells, factors),
     ]
-    parts.sort(key=lambda part: part.title)
-    if has_papers_settings(results, cells):
-        parts[:0] = published_tables(grid)
-    return [*parts, _region_table(grid, neutral)]
+    figures.sort(key=lambda figure: figure.title)
+    return [*published_tables(results, cells, grid), *figures, _region_table(grid, neutral)]
 
 
-def with_figure_10(pictures: list[Picture], factors: list[Factor]) -> list[Picture]:
+def _is_papers_grid(factors: dict[str, Factor]) -> bool:
+    return (
+        set(factors) == {"series", "crossover", "mutation"}
+        and "normal" in factors["series"].levels
+        and all(len(factor.levels) <= _MOST_MAP_SIDE for factor in factors.values())
+    )
+
+
+def with_figure_10(
+    pictures: list[Picture], cells: list[Summary], factors: list[Factor]
+) -> list[Picture]:
     """In a sweep of the kinds of mutation, the plot of food remaining is the paper's figure."""
-    if {factor.name for factor in factors} != {"mutation_kind", "mutation"}:
+    if {f.name for f in factors} != {"mutation_kind", "mutation"} or not cells[0].cell.is_ant:
         return pictures
     return [
         picture._replace(
@@ -68,7 +78,7 @@ def with_figure_10(pictures: list[Picture], factors: list[Factor]) -> list[Pictu
             title=f"Figure 10. {picture.title}",
             caption=f"The rate is per node for point, and otherwise per child. {picture.caption}",
         )
-        if picture.name == REMAINING.name
+        if picture.name == error_outcome(cells).name
         else picture
         for picture in pictures
     ]
@@ -81,7 +91,7 @@ def _maps(grid: Grid, neutral: list[str], crossover: Factor, mutation: Factor) -
             f"figure-{number}",
             f"Figure {number}. Effort: {series} against normal",
             f"A square gives the effort of {series} over that of normal; ? where one never "
-            "succeeded. As in the paper, its shade shows the lower estimate, however slight the "
+            f"succeeded. Effort is by {PLAIN}. The shade shows the lower one, however slight the "
             "lead. The comparisons below say which differences are clear.",
             partial(draw_map, grid, series, BY_EFFORT, crossover, mutation),
         )
@@ -96,28 +106,28 @@ def _maps(grid: Grid, neutral: list[str], crossover: Factor, mutation: Factor) -
 
 def _curves(cells: list[Summary], series: Factor, mutation: Factor) -> Iterator[Picture]:
     if at_60 := [cell for cell in cells if cell.varied["crossover"] == 0.6]:
-        for number, outcome in ((4, EFFORT), (5, REMAINING)):
+        for number, outcome, caption in (
+            (4, _PLAIN_EFFORT, f"By {PLAIN}. There is a gap where no run succeeded."),
+            (5, error_outcome(cells), f"Bands are 95% intervals. {_lead(at_60)}"),
+        ):
             yield Picture(
                 f"figure-{number}",
                 f"Figure {number}. {outcome.label} at 60% crossover",
-                f"Bands are 95% intervals. {effort_note(at_60) if number == 4 else _lead(at_60)}",
+                caption,
                 partial(draw_against, at_60, outcome, mutation, [series], []),
             )
 
 
 def _lead(cells: list[Summary]) -> str:
-    """The paper's summary of its figure 5, with a normal interval."""
+    """The paper's summary of its figure 5."""
     normal, advanced = (
-        {c.varied["mutation"]: c for c in cells if c.varied["series"] == series and c.runs > 1}
+        {c.varied["mutation"]: c.error.estimate for c in cells if c.varied["series"] == series}
         for series in ("normal", "advanced")
     )
-    pairs = [(normal[rate], advanced[rate]) for rate in normal if rate in advanced]
-    if not pairs:
+    leads = [difference(normal[rate], advanced[rate]) for rate in normal if rate in advanced]
+    if not leads:
         return ""
-    lead = fmean(first.remaining.value - second.remaining.value for first, second in pairs)
-    variance = sum(cell.remaining_by_run.var(ddof=1) / cell.runs for pair in pairs for cell in pair)
-    half = NormalDist().inv_cdf(0.975) * variance**0.5 / len(pairs)
-    gap = describe_mean(Estimate(lead, lead - half, lead + half))
+    gap = describe_mean(weighted_sum((1 / len(leads), lead) for lead in leads))
     return f"Averaged over these rates, normal's mean less advanced's is {gap}."
 
 
@@ -165,6 +175,8 @@ def _region_table(grid: Grid, neutral: list[str]) -> Table:
                 counts = Counter(verdict for place, (verdict, _) in squares if holds(*place))
                 row.append(" / ".join(str(counts[verdict]) for verdict in range(3)))
         rows.append(row)
-    header = [f"{what}: {series}" for what in ("Effort", "Food") for series in neutral]
+    header = [f"{what}: {series}" for what in ("Plain effort", "Food") for series in neutral]
     title = "The maps in numbers: neutral better / level / normal better"
-    return Table(title, "Squares of figures 2, 3, 6 and 7.", ["Region", *header], rows)
+    return Table(
+        title, f"Squares of figures 2, 3, 6 and 7. Effort is by {PLAIN}.", ["Region", *header], rows
+    )

@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from antlab.experiments.results import Value, show_value
+from antlab.problems.ant.figures.published import Grid, kozas_effort
 from antlab.report import drawing
 from antlab.report.factors import Factor
 from antlab.report.summary import Summary
 
-Grid = dict[tuple[Value, Value, Value], Summary]  # by series, crossover and mutation
 NEUTRAL_BETTER, LEVEL, NORMAL_BETTER = range(3)
 GREY_BAND = 0.5  # pellets
 _SHADES = ("white", "#b0b0b0", "#1a1a1a")
@@ -28,7 +28,7 @@ class Yardstick(NamedTuple):
 
 
 def _by_effort(neutral: Summary, normal: Summary) -> tuple[int, str]:
-    ours, theirs = neutral.effort.value, normal.effort.value
+    ours, theirs = kozas_effort(neutral), kozas_effort(normal)
     verdict = LEVEL if ours == theirs else NEUTRAL_BETTER if ours < theirs else NORMAL_BETTER
     if math.isinf(ours + theirs):
         return verdict, "?"
@@ -36,7 +36,7 @@ def _by_effort(neutral: Summary, normal: Summary) -> tuple[int, str]:
 
 
 def _by_fitness(neutral: Summary, normal: Summary) -> tuple[int, str]:
-    gap = round(neutral.remaining.value - normal.remaining.value, 9)  # so that 0.5 is not 0.4999
+    gap = round(neutral.error.estimate.value - normal.error.estimate.value, 9)  # 0.5, not 0.4999
     verdict = LEVEL if abs(gap) < GREY_BAND else NEUTRAL_BETTER if gap < 0 else NORMAL_BETTER
     return verdict, f"{gap:+z.1f}".replace("-", "−")
 

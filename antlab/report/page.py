@@ -1,0 +1,74 @@
+"""Writes a report's files: the page, its figures, and the CSV files."""
+
+import csv
+import math
+from pathlib import Path
+
+import jinja2
+
+from antlab.errors import located, printable
+from antlab.experiments.results import read_results
+from antlab.report import rows
+from antlab.report.contents import compose
+from antlab.report.digest import read_study
+from antlab.report.drawing import render
+from antlab.report.folder import FIGURES, PAGE, replacing_report
+from antlab.report.parts import Report
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_folder(results_path: Path, folder: Path, generations: bool) -> Report:
+    with replacing_report(folder) as draft:
+        # The file is let go before the slow drawing, since a sweep may be waiting to write.
+        report = _write_data(results_path, draft, generations)
+        images = {picture.name: render(picture) for picture in report.pictures()}
+        for name, image in images.items():
+            (draft / FIGURES / f"{name}.svg").write_bytes(image.svg)
+            (draft / FIGURES / f"{name}.png").write_bytes(image.png)
+        files = sorted(path.relative_to(draft).as_posix() for path in draft.rglob("*.*"))
+        templates = jinja2.Environment(
+            loader=jinja2.PackageLoader(__package__, "."),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        page = templates.get_template("page.html").render(report=report, images=images, files=files)
+        (draft / PAGE).write_text(page, encoding="utf-8")
+    return report
+
+
+def _write_data(results_path: Path, draft: Path, generations: bool) -> Report:
+    with read_results(results_path) as results:
+        study = read_study(results, results_path)
+        with located(f"{results_path}: a program or trail in it is damaged"):
+            report = compose(study)
+        _write_csv(draft / "runs.csv", rows.run_rows(results, study.cells))
+        _write_csv(draft / "cells.csv", rows.cell_rows(results, study.cells))
+        if study.comparisons:
+            _write_csv(draft / "comparisons.csv", rows.comparison_rows(study.comparisons))
+        if generations and results.about.measures:
+            _write_csv(draft / "generations.csv", rows.generation_rows(results, study.cells))
+        elif generations:
+            report.caveats.append(
+                "There is no generations.csv, since the sweep kept no measures. "
+                'Name some in its scenario, as in measures = ["best"].'
+            )
+    return report
+
+
+def _write_csv(path: Path, table: rows.Rows) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(map(_field, row) for row in table)
+
+
+def _field(value: object) -> object:
+    """An unknown number is left empty, and no text can be taken for a spreadsheet's formula."""
+    if isinstance(value, float):
+        return None if math.isnan(value) else value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str):
+        text = value if value.isprintable() else printable(value)
+        return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return value

@@ -1,0 +1,118 @@
+"""Tidy rows of plain values, after a row of headings. Rates are fractions; the unknown is None."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from antlab.experiments.intervals import Estimate
+from antlab.experiments.results import Results
+from antlab.report.comparisons import Comparisons, Finding
+from antlab.report.outcomes import Kind, Outcome
+from antlab.report.summary import Sample, Summary, generations_measured
+
+Rows = Iterator[list[object]]
+# Varied settings whose names the results have taken.
+_RENAMED = {"seed": "scenario_seed", "generations": "max_generations"}
+# Columns of the comparisons that are named after their tests.
+_TEST_NAMES = {
+    "success_p": "fisher_p",
+    "success_p_holm": "fisher_p_holm",
+    **{f"{error}_a": "vargha_delaney_a" for error in ("error", "remaining")},
+    **{f"{error}_p": "mann_whitney_p" for error in ("error", "remaining")},
+    **{f"{error}_p_holm": "mann_whitney_p_holm" for error in ("error", "remaining")},
+}
+_ENDS = ("", "_low", "_high")
+
+
+def run_rows(results: Results, cells: list[Summary]) -> Rows:
+    has_ants, has_tests = _has_ants(cells), any(cell.test_error for cell in cells)
+    figures = [
+        *("seed", "solved", "error", *["remaining"] * has_ants),
+        *("generations", "individuals", "evaluations", "cost", "mean_size"),
+        *["test_remaining", "tests_solved"] * has_tests,
+        "program",
+    ]
+    headings = (name + "_used" * (name == "evaluations") for name in figures)  # unlike the budget
+    yield [*_key_headings(cells), "run", *headings, "unit"]
+    for cell in cells:
+        key, unit = _key(cell), cell.cell.unit
+        for run in results.runs(cell.cell):
+            yield [*key, run.number, *(getattr(run, name) for name in figures), unit]
+
+
+def cell_rows(results: Results, cells: list[Summary]) -> Rows:
+    has_ants, has_tests = _has_ants(cells), any(cell.test_error for cell in cells)
+
+    def estimates(cell: Summary) -> dict[str, Sample | Estimate | None]:
+        tests = {
+            "test_success_rate": cell.test_success,
+            "mean_test_share": cell.test_share,
+            "mean_test_remaining": cell.test_error,
+        }
+        return {
+            "cost_per_solution": cell.cost,
+            "evaluations_per_solution": cell.evaluations,
+            "success_rate": cell.success,
+            "effort": cell.effort if cell.solved else None,
+            "mean_error": cell.error,
+            **({"mean_remaining": cell.error} if has_ants else {}),
+            "mean_size": cell.size,
+            **(tests if has_tests else {}),
+            **{f"{m.name}_over_run": cell.curves[m.name].overall for m in results.about.measures},
+        }
+
+    headings = [name + end for cell in cells[:1] for name in estimates(cell) for end in _ENDS]
+    yield [*_key_headings(cells), "runs", "solved", "unit", *headings]
+    for cell in cells:
+        found = [e.estimate if isinstance(e, Sample) else e for e in estimates(cell).values()]
+        figures = _known(number for estimate in found for number in estimate or [math.nan] * 3)
+        yield [*_key(cell), cell.runs, cell.solved, cell.cell.unit, *figures]
+
+
+def comparison_rows(comparisons: Comparisons) -> Rows:
+    pairs = list(dict.fromkeys(pair for findings in comparisons.values() for pair in findings))
+    keys = _key_headings([pairs[0].first])
+    names = [f"{outcome.name}_{name}" for outcome in comparisons for name in _figures(outcome)]
+    sides = [f"{which}_{key}" for which in ("first", "second") for key in keys]
+    yield ["factor", *sides, *(_TEST_NAMES.get(name, name) for name in names)]
+    for pair in pairs:
+        figures = (
+            number
+            for outcome, findings in comparisons.items()
+            for number in _figures(outcome, findings.get(pair)).values()
+        )
+        yield [pair.factor.name, *_key(pair.first), *_key(pair.second), *_known(figures)]
+
+
+def _figures(outcome: Outcome, finding: Finding | None = None) -> dict[str, float]:
+    effect, p, a, p_holm = finding or Finding(Estimate(*[math.nan] * 3), math.nan)
+    name = "ratio" if outcome.kind is Kind.COST else "difference"
+    figures = {name + end: number for end, number in zip(_ENDS, effect, strict=True)}
+    return figures | ({"a": a} if outcome.kind is Kind.MEAN else {}) | {"p": p, "p_holm": p_holm}
+
+
+def generation_rows(results: Results, cells: list[Summary]) -> Rows:
+    measures = [measure.name for measure in results.about.measures]
+    yield [*_key_headings(cells), "run", "seed", "generation", *measures]
+    for cell in cells:
+        key, curves = _key(cell), [results.curves(cell.cell, measure) for measure in measures]
+        generations = generations_measured(results, cell.cell)
+        for run, *columns in zip(results.runs(cell.cell), *curves, strict=False):
+            points = zip(*(column.tolist() for column in columns), strict=False)
+            for generation, values in zip(generations, points, strict=False):
+                yield [*key, run.number, run.seed, generation, *values]
+
+
+def _has_ants(cells: list[Summary]) -> bool:
+    return any(cell.cell.is_ant for cell in cells)
+
+
+def _key_headings(cells: list[Summary]) -> list[object]:
+    return ["cell", *(_RENAMED.get(name, name) for cell in cells[:1] for name in cell.varied)]
+
+
+def _key(cell: Summary) -> list[object]:
+    return [cell.cell.id, *cell.varied.values()]
+
+
+def _known(numbers: Iterable[float]) -> list[float | None]:
+    return [number if math.isfinite(number) else None for number in numbers]
