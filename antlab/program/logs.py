@@ -7,7 +7,7 @@ from antlab.errors import InputError
 Span = tuple[int, int]
 
 # A tree runs from its heading to a blank line, a label such as "ERCs:", or a banner.
-_TREE = r"[ \t]*\n?((?:(?![ \t]*(?:\n|[A-Za-z][\w ]*:|===|-- #))[^\n]+\n?)*)"
+_TREE = r"[ \t]*\n?((?:(?![ \t]*(?:\n|[^()\n]*:\s|===|-- #))[^\n]+\n?)*)"
 _ECJ_TREE = re.compile(rf"^[ \t]*Tree 0:{_TREE}", re.MULTILINE)
 _LILGP_TREE = re.compile(rf"^[ \t]*TREE:{_TREE}", re.MULTILINE)
 _ECJ_BEST = re.compile(r"Best Individual of Run:.*?(?=Best Individual|\Z)", re.DOTALL)

@@ -42,6 +42,7 @@ PROGRAM_FILE = FileKind("a single program", parse)
 
 def parse_all(text: str, primitives: Primitives = ANT) -> list[Program]:
     """Every program in `text`, or the best of run if it is a log of ECJ or lil-gp."""
+    text = text.replace("\xa0", " ")
     if spans := logged_trees(text):
         return [_Parser(text, primitives, span).logged_program() for span in spans]
     programs = _one_a_line(text, primitives) or list(_Parser(text, primitives).programs())

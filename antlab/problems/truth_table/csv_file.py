@@ -1,7 +1,9 @@
 """Reads a truth table from a CSV file, as spreadsheets, pandas and R write one."""
 
 import csv
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import dropwhile
 
 from antlab import limits
@@ -12,8 +14,7 @@ from antlab.program.notation import check_name
 INPUTS = 240  # with the functions and the choosers, an opcode must fit a byte
 ROWS = 2**20
 _TAKEN = ("and", "or", "not", "if", "nand", "nor", "xor", NEUTRAL, *CHOOSERS)
-_BITS = dict.fromkeys(("0", "0.0", "0,0", "false", "f"), "0")
-_BITS |= dict.fromkeys(("1", "1.0", "1,0", "true", "t"), "1")
+_BITS = {"0": "0", "false": "0", "f": "0", "1": "1", "true": "1", "t": "1"}
 
 
 def read_columns(text: str) -> tuple[tuple[str, ...], list[int], int]:
@@ -40,7 +41,10 @@ def read_columns(text: str) -> tuple[tuple[str, ...], list[int], int]:
         if len(cells) < end or "".join(cells[end:]).strip():
             raise InputError(f"line {line}: this row does not have one cell under each name.")
         labels.append("".join(cells[:first]).strip())
-        row = _bits(cells[first:end], line)
+        try:
+            row = "".join(map(_bit, cells[first:end]))
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
         answer, where = answers.setdefault(row[:-1], (row[-1], line))
         if answer != row[-1]:
             raise InputError(f"line {line}: line {where} has the same inputs and another output.")
@@ -83,7 +87,7 @@ def _without_titles(records: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[
 
 def _check_inputs(names: tuple[str, ...]) -> None:
     limits.check("the number of inputs", len(names), INPUTS)
-    if all(name.lower() in _BITS for name in names) and not all(map(str.isalpha, names)):
+    if all(re.fullmatch(r"(?i)[01][.,e+0]*|true|false", name) for name in names):
         raise InputError("the header is missing. Name the inputs and the output, as in a,b,out.")
     for index, name in enumerate(names):
         if not name:
@@ -95,8 +99,8 @@ def _check_inputs(names: tuple[str, ...]) -> None:
             raise InputError(f"two inputs are called {quoted(name)}. Rename one.")
 
 
-def _bits(cells: list[str], line: int) -> str:
-    try:
-        return "".join([_BITS.get(cell) or _BITS[cell.strip().lower()] for cell in cells])
-    except KeyError as error:
-        raise InputError(f"line {line}: {quoted(error.args[0])} is not 0 or 1.") from None
+@lru_cache(maxsize=64)
+def _bit(cell: str) -> str:
+    if bit := _BITS.get(re.sub(r"(?<=\d)([.,]0*)?(e[+-]?0+)?$", "", cell.strip().lower())):
+        return bit
+    raise InputError(f"{quoted(cell.strip())} is not 0 or 1.")

@@ -9,10 +9,10 @@ _INNER_LIST = re.compile(r"[\[({]([^][(){}]*)[\])}]")
 _QUOTED = re.compile(r"""(["'])([^"']*)\1""")
 _QUOTED_ROW = re.compile(rf"\s*{_QUOTED.pattern}[\s,;]*")
 _COORDINATE = re.compile(r"[(\[]?\s*\d+\s*[:,; \t]\s*\d+\s*[)\]]?,?")
-_BIT = r"""(?<![^\s,;"'])(?:([01])(?:{point}0*(?:e[+-]?0+)?)?|(true)|false)(?![^\s,;"'])"""
+_BIT = r"""(?<![^\s,;"'])(?:([01])(?:{point}0*)?(?:e[+-]?0+)?|(true)|false)(?![^\s,;"'])"""
 _WITH_POINT = re.compile(_BIT.format(point=r"\."), re.IGNORECASE)
 _WITH_COMMA = re.compile(_BIT.format(point="[.,](?=0)"), re.IGNORECASE)
-_LONG_HAND = re.compile(r"(?i)[01]\.|[01],0.*[;\t]|true|false")
+_LONG_HAND = re.compile(r"(?i)[01][.e]|[01],0.*[;\t]|true|false")
 
 
 def unbracketed(lines: list[Row]) -> list[Row]:
