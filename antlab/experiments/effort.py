@@ -66,11 +66,11 @@ def effort(costs: Iterable[float], runs: int, budget: float) -> Estimate:
     values = lengths * runs_needed(solved / runs)
     lows = lengths * runs_needed(greatest_chance(solved, runs))
     highs = lengths * runs_needed(least_chance(solved, runs, _STRICT_TAIL))
-    # One lucky run makes a short length look best, so the value leaves out the first quarter of
-    # the solutions, unless the surest length shows that short runs really do pay. The lower limit
-    # looks much further back, in case they do and the sample is too small to show it.
-    quarter, surest = solved[-1] / 4, solved[highs.argmin()]
-    value = values[solved >= min(quarter, surest / 2)].min()
+    # One lucky run makes a short length look best, so the value keeps near the length that is
+    # surest to be good. The lower limit looks much further back, in case short runs really do pay
+    # and the sample is too small to show it.
+    surest = solved[highs.argmin()]
+    value = values[solved >= surest * 3 / 4].min()
     low = lows[solved >= surest / 20].min()
     return Estimate(float(value), float(low), float(highs.min()))
 

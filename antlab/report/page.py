@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from antlab.errors import located, printable
+from antlab.errors import located
 from antlab.experiments.results import read_results
 from antlab.report import rows
 from antlab.report.contents import compose
@@ -14,8 +14,7 @@ from antlab.report.digest import read_study
 from antlab.report.drawing import render
 from antlab.report.folder import FIGURES, PAGE, replacing_report
 from antlab.report.parts import Report
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
+from antlab.spreadsheets import inert
 
 
 def write_folder(results_path: Path, folder: Path, generations: bool) -> Report:
@@ -69,6 +68,5 @@ def _field(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
-        text = value if value.isprintable() else printable(value)
-        return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+        return inert(value)
     return value

@@ -48,8 +48,8 @@ def test_the_intervals_hold_the_truth_and_the_values_are_near_it(name, runs):
         value, low, high = np.transpose(estimates) / truth
         assert np.mean((low <= 1) & (high >= 1)) >= 0.93
         assert np.all((low <= value) & (value <= high))
-        if runs >= 200:
-            assert 0.8 < np.median(value) < 1.2
+        if runs >= 50:
+            assert 0.75 < np.median(value) < 1.25
         if runs == 2_000:
             assert np.median(high / low) < 2.2
 

@@ -25,7 +25,10 @@ from antlab.report.parts import Picture, Table
 from antlab.report.summary import Summary
 
 _PLAIN_EFFORT = Outcome(
-    "effort", "Effort in individuals", Kind.EFFORT, lambda c: Estimate(kozas_effort(c), nan, nan)
+    "effort",
+    "Plain effort in individuals",
+    Kind.EFFORT,
+    lambda c: Estimate(kozas_effort(c), nan, nan),
 )
 _NEUTRAL = ("simple", "advanced")
 _MOST_MAP_SIDE = 30
