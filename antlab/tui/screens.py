@@ -31,11 +31,11 @@ SCREENS = {
     # 4 bench
 
     "odds": Place("5,o", "Odds", "try these settings often", "lab.odds_screen:OddsScreen"),
-    # 6 race
+    "race": Place("6", "Race", "settings side by side", "race.screen:RaceScreen"),
 
-    # 7 write
+    "write": Place("7", "Write", "a program of your own", "write.screen:WriteScreen"),
 
-    # 8 studies
+    "studies": Place("8", "Studies", "sweeps and reports", "studies.screen:StudiesScreen"),
 
     # 9 learn
 }

@@ -1,5 +1,6 @@
 """Live odds: the estimates, and the screen that shows them."""
 
+import re
 import threading
 
 import numpy as np
@@ -9,8 +10,10 @@ import antlab
 from antlab import Settings, Trail
 from antlab.experiments import odds as odds_module
 from antlab.experiments.odds import Estimator, Odds, question
-from tests.tui.lab_stage import LARGE, SMALL, opened, settled, until, until_shown
-from tests.tui.stage import piloted
+from antlab.tui.comparison.figures import table
+from antlab.tui.lab.odds_map import OddsMap, map_rates
+from tests.tui.lab_stage import LARGE, SMALL, opened, press, until, until_shown
+from tests.tui.stage import enter, on_show, piloted, staged
 
 # Some of these runs are solved and some are not.
 QUICK = Settings(
@@ -48,17 +51,17 @@ def test_odds_are_those_of_consecutive_seeds_however_often_they_are_stopped(monk
         assert 0 < len(odds.costs) < runs
 
 
-def test_42_of_50_in_the_last_generation_give_the_published_effort():
-    odds = Odds(Settings(), 50, (49_950,) * 42)
-    assert odds.effort == (149_850, 99_900, 199_800)
-    shares, lows, highs = odds.curve(np.array([49_949.0, 49_950, 49_951]))
+def test_the_curve_of_success_steps_at_each_cost_and_ends_with_the_budget():
+    shares, lows, highs = Odds(Settings(), 50, (49_950,) * 42).curve(np.arange(49_949.0, 49_952))
     assert shares[:2].tolist() == [0, 0.84]
-    assert (lows[1], highs[1]) == pytest.approx((0.715, 0.917), abs=5e-4)
+    assert (lows[1], highs[1]) == pytest.approx((0.709, 0.928), abs=5e-4)  # Clopper and Pearson's
     assert np.isnan(shares[2])
 
 
 async def finished(pilot, estimates):
-    await until(lambda: len(pilot.app.screen.shown) == estimates)
+    screen = pilot.app.screen
+    await until(lambda: [odds.runs for odds in screen.estimates] == [20] * estimates)
+    await until(lambda: not screen.refining)
     return await until_shown(pilot, "Finished")
 
 
@@ -69,30 +72,60 @@ async def test_a_moved_slider_starts_an_estimate_beside_the_last(size):
         await pilot.press("o")
         await finished(pilot, 1)
         await pilot.press("C")
-        lines = (await finished(pilot, 2)).splitlines()
-        for letter, crossover in (("A", 0.6), ("B", 0.55)):
-            share = len(costs(QUICK.replace(crossover=crossover), range(2, 22))) / 20
-            line = next(line for line in lines if line.startswith(f" {letter} m"))
-            assert f"{crossover:.0%}" in line
-            assert f" 20  {share:.0%} (" in line
+        shown = await finished(pilot, 2)
+        assert shown.index("Individuals a solution") < shown.index("Solved  ")
+        for mark, crossover in ((" ●", 0.6), ("›◆", 0.55)):
+            spent = costs(QUICK.replace(crossover=crossover), range(2, 22))
+            mean = (sum(spent) + (20 - len(spent)) * QUICK.budget) / len(spent)
+            row = rf"{mark} crossover {crossover:.0%} +{mean:,.0f} \(.*  {len(spent) / 20:.0%} \("
+            assert re.search(row, shown)
 
 
 @piloted
-async def test_choosing_a_cell_of_the_map_applies_it_to_the_run():
+async def test_nothing_but_apply_changes_the_run():
     async with opened(QUICK) as pilot:
+        session = pilot.app.session
+        run = session.run
         await pilot.press("o")
         await finished(pilot, 1)
         cells = pilot.app.screen.map.cells
         assert len(cells) == 72
         assert cells[0.2, 0.11].costs == costs(QUICK.replace(crossover=0.2, mutation=0.11), [2])
-        await pilot.press("up", "right", "right", "enter")
-        await settled(pilot)
-        current = pilot.app.session.current
-        assert (current.crossover, current.mutation) == (0.45, 0.07)
         await pilot.click("OddsMap", offset=(7, 7))
-        await settled(pilot)
-        current = pilot.app.session.current
-        assert (current.crossover, current.mutation) == (1, 0)
+        assert (pilot.app.screen.current.crossover, pilot.app.screen.current.mutation) == (1, 0)
+        await pilot.press("e", "l", "m", "T", "E")
+        await press(pilot, "escape")
+        assert (session.run, session.current, run.snapshot.changes) == (run, QUICK, ())
+        await pilot.press("o", "V", *"crossover", "enter")
+        await enter(pilot, "10%, 0,45")
+        await press(pilot, "]", "A")
+        assert pilot.app.screen is pilot.app.lab
+        assert (session.current.crossover, session.current.series) == (0.45, "normal")
+
+
+@pytest.mark.parametrize(
+    ("solved", "runs", "text"),
+    [
+        *[(1, 1, "·"), (0, 2, "·"), (6, 6, "6/6"), (0, 19, "0/19"), (99, 99, "99/99")],
+        *[(10, 20, "50%"), (1999, 2000, "99%")],
+        *[(0, 200, "<2%"), (200, 200, ">98%")],  # 1 - 0.025 ** (1 / 200) is 1.8%
+    ],
+)
+@piloted
+async def test_the_map_never_claims_all_or_none(solved, runs, text):
+    odds_map = OddsMap()
+    async with staged(odds_map, (80, 8)) as pilot:
+        odds = Odds(QUICK, runs, [50] * solved)
+        odds_map.show(dict.fromkeys(map_rates(QUICK), odds), (0.6, 0.05))
+        assert (await on_show(pilot)).splitlines()[1].split() == ["20%", *[text] * 12]
+
+
+def test_units_are_named_in_each_row_where_they_differ():
+    both = [Odds(QUICK, 20, [60] * 20), Odds(QUICK.replace(algorithm="random"), 20, [7] * 20)]
+    heading, first, second = ("".join(text for text, _ in row) for row in table(both, 0, 200))
+    assert "Cost a solution" in heading
+    assert re.search(r"gp.* 60 \(.*\) individuals", first)
+    assert re.search(r"random.* 7 \(.*\) evaluations", second)
 
 
 @piloted

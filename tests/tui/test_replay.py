@@ -125,38 +125,33 @@ async def test_an_ant_that_stops_says_so():
 async def test_edits_rescore_at_once_and_undo():
     screen = replay(SWITCHED)
     async with staged(screen, notifications=True) as pilot:
-        await pilot.press("2")
+        await pilot.press("enter", *"second", "enter")
         assert "eats 3 of 89 in 600 steps (was 89 in 545)" in await on_show(pilot)
-        await pilot.press("u", "s")
+        await pilot.press("u", "z")
         assert (screen.program.size, screen.debugger.trace.score) == (16, (89, 0, 545))
-        await pilot.press("down", "e", "enter")
+        await pilot.press("down", "enter", "enter")
         assert str(screen.program).startswith("(if-food-ahead left ")
-        await pilot.press("p")
-        await enter(pilot, "(progn2 [b]move left)")
-        assert "unknown name '[b]move'" in await on_show(pilot)
-        pilot.app.focused.select_all()
-        pilot.app.post_message(events.Paste("(progn2 move ; then turn\n left)\n"))
-        await pilot.pause()
-        await pilot.press("enter")
+        await pilot.press("enter", "end", "enter", *"right", "escape")
+        assert str(screen.program).startswith("(if-food-ahead right ")
         pilot.app.post_message(events.Paste("; mine\r(progn2\r move right)"))
         await pilot.pause()
         assert str(screen.program) == "(progn2 move right)"
         await pilot.press("u", "u", "U")
-        assert str(screen.program) == "(progn2 move left)"
+        assert str(screen.program).startswith("(if-food-ahead right ")
 
 
 @piloted
 async def test_edits_are_not_lost_without_asking(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("program.txt").write_text("precious")
+    Path("program.txt").write_text("left")
     async with staged(replay(SWITCHED, "left")) as pilot:
-        await pilot.press("2", "]")
+        await pilot.press("enter", *"second", "enter", "]")
         for key in ("q", "ctrl+c", "escape"):
             await pilot.press(key)
             assert "lose the edited program?" in await on_show(pilot)
             await pilot.press("enter")
         await pilot.press("[", "ctrl+s", "enter", "n")
-        assert (pilot.app.answer, Path("program.txt").read_text()) == (NOT_YET, "precious")
+        assert (pilot.app.answer, Path("program.txt").read_text()) == (NOT_YET, "left")
         await pilot.press("enter", "y", "escape")
         assert Path("program.txt").read_text() == f"(neut-progn 2 {KOZA} move)\n"
         assert pilot.app.answer is None
@@ -166,7 +161,7 @@ async def test_edits_are_not_lost_without_asking(tmp_path, monkeypatch):
 async def test_other_programs_and_trails():
     own = [SANTA_FE, Trail(4, 1, ((2, 0),), name="a[00][/b].txt")]
     async with staged(replay(KOZA, "move", trail=own)) as pilot:
-        await pilot.press("o", "down", "enter")
+        await pilot.press("F", "down", "enter")
         shown = await on_show(pilot)
         assert "program 2 of 2" in shown
         assert "eats 3 of 89" in shown
@@ -192,7 +187,7 @@ async def test_switching_to_a_near_copy_of_a_classic_trail_says_so(tmp_path):
 async def test_exports(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with staged(replay(SWITCHED, trail=SANTA_FE.with_steps(9))) as pilot:
-        await pilot.press("g", "enter", "v", "enter")
+        await pilot.press("X", "enter", "enter", "X", "down", "enter", "enter")
         await pilot.pause()
         await pilot.app.workers.wait_for_complete()
     assert Image.open("ant.gif").n_frames == 10
@@ -209,7 +204,7 @@ async def test_the_palette_and_help_offer_the_keys():
         assert "Next program" not in commands  # there is none
         await pilot.press("?")
         shown = await on_show(pilot)
-        assert [title for title in commands if title not in shown] == ["Theme"]
+        assert [title for title in commands if title not in shown] == ["Theme", "Plain glyphs"]
 
 
 @piloted
@@ -222,7 +217,9 @@ async def test_lists_survive_a_tiny_terminal():
         assert "Switch trail" in await on_show(pilot)
 
 
-@pytest.mark.parametrize("keys", ["q", ["ctrl+c"], "?q", ["p", "q", "ctrl+c"], ["escape", "q"]])
+@pytest.mark.parametrize(
+    "keys", ["q", ["ctrl+c"], "?q", ["W", "q", "backspace", "ctrl+c"], ["escape", "q"]]
+)
 @piloted
 async def test_quitting(keys):
     app = ReplayApp([parse(KOZA)], [SANTA_FE])

@@ -39,7 +39,7 @@ def test_replay_without_colour(snap_compare, monkeypatch):
     assert snap_compare(Stage(replay()), press=MIDWAY)
 
 
-@pytest.mark.parametrize("keys", [["?"], [*["down"] * 4, "e"]], ids=["help", "edit"])
+@pytest.mark.parametrize("keys", [["?"], [*["down"] * 4, "enter"]], ids=["help", "edit"])
 def test_replay_dialog(snap_compare, keys):
     assert snap_compare(Stage(replay()), press=keys)
 

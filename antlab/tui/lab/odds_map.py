@@ -11,8 +11,10 @@ from textual.binding import BindingType
 from textual.geometry import clamp
 from textual.message import Message
 
+from antlab.experiments.intervals import Estimate
 from antlab.experiments.odds import Odds
 from antlab.settings import Settings, percent
+from antlab.tui.comparison.figures import rounded, share_text
 from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import Drawing, Row
 
@@ -22,7 +24,8 @@ Rates = tuple[float, float]  # crossover, mutation
 _CROSSOVERS = (0.2, 0.45, 0.6, 0.85, 0.95, 1.0)
 _PER_NODE, _PER_CHILD = [p / 100 for p in range(12)], [p / 10 for p in range(11)]
 _MARGIN = 5
-_FEW_RUNS = 10
+_FEWEST_RUNS = 5  # for a figure at all
+_FIGURES = ("Solved", "Cost", "Effort")
 _FULLEST_TINT = 0.55  # more would drown the figures
 
 
@@ -39,7 +42,7 @@ class OddsMap(Drawing, can_focus=True):
         key("right", "move(0, 1)", "Map: right"),
         key("up", "move(-1, 0)", "Map: up"),
         key("down", "move(1, 0)", "Map: down"),
-        key("enter", "choose", "Apply the cell's rates", "Apply"),
+        key("enter", "choose", "Try the cell's rates"),
     ]
 
     @dataclass
@@ -50,9 +53,9 @@ class OddsMap(Drawing, can_focus=True):
         pass
 
     def __init__(self) -> None:
-        super().__init__(classes="panel")
+        super().__init__(classes="panel captioned")
         self.cells: Mapping[Rates, Odds] = {}
-        self.shows_effort = False
+        self.figure = _FIGURES[0]
         self._in_use: Rates | None = None
         self._row, self._column = 2, 5
 
@@ -66,6 +69,18 @@ class OddsMap(Drawing, can_focus=True):
         if not mutations:
             return None
         return _CROSSOVERS[self._row], mutations[min(self._column, len(mutations) - 1)]
+
+    @property
+    def title(self) -> str:
+        if not self.cells:
+            return "Map of rates"
+        unit = next(iter(self.cells.values())).unit
+        names = {"Cost": f"{unit.capitalize()} a solution", "Effort": f"Effort in {unit}"}
+        return f"{names.get(self.figure, self.figure)}, by crossover ↓ and mutation →"
+
+    def switch_figure(self) -> None:
+        self.figure = _FIGURES[(_FIGURES.index(self.figure) + 1) % len(_FIGURES)]
+        self.redraw()
 
     def show(self, cells: Mapping[Rates, Odds], in_use: Rates) -> None:
         is_news = in_use != self._in_use or not self.cells
@@ -96,7 +111,7 @@ class OddsMap(Drawing, can_focus=True):
     @property
     def _cell_size(self) -> tuple[int, int]:
         width = (self.size.width - _MARGIN) // len(self._mutations)
-        return max(4, width), max(1, (self.size.height - 1) // len(_CROSSOVERS))
+        return max(6, width), max(1, (self.size.height - 1) // len(_CROSSOVERS))
 
     def draw(self, width: int, height: int) -> list[Row]:
         if not self.cells:
@@ -104,52 +119,52 @@ class OddsMap(Drawing, can_focus=True):
         (across, down), mutations, cursor = self._cell_size, self._mutations, self.cursor
         heading = "".join(percent(mutation).center(across) for mutation in mutations)
         rows: list[Row] = [[(" " * _MARGIN + heading, "muted")]]
-        known = [odds for odds in self.cells.values() if odds.runs >= _FEW_RUNS]
-        least = min((o.effort.high for o in known), default=0) if self.shows_effort else 0
+        known = [self._cost(odds).high for odds in self.cells.values() if odds.runs >= _FEWEST_RUNS]
+        least = min(known, default=0) if self.figure != "Solved" else 0
         for crossover in _CROSSOVERS:
             lines: list[Row] = [[(" " * _MARGIN, "muted")] for _ in range(down)]
             lines[(down - 1) // 2] = [(f"{percent(crossover):>4} ", "muted")]
             for rates in ((crossover, mutation) for mutation in mutations):
                 odds = self.cells[rates]
-                texts, ground = self._figures(odds, across - 2)[:down], self._ground(odds, least)
-                if rates == self._in_use:
-                    texts[0] = "•" * (len(texts[0]) < across - 2) + texts[0]
+                texts, ground = self._figures(odds, across - 1)[:down], self._ground(odds, least)
                 above = (down - len(texts)) // 2
-                edges = ("[", "]") if rates == cursor else (" ", " ")
                 for y, line in enumerate(lines):
                     text = texts[y - above] if 0 <= y - above < len(texts) else ""
-                    left, right = edges if y == above else (" ", " ")
-                    ink = "strong" if y == above and odds.runs >= _FEW_RUNS else "muted"
-                    line.append(
-                        (f"{left}{text}{right}".center(across), self.style_of(ink) + ground)
-                    )
+                    style = self.style_of("muted" if y != above or odds.is_rough else "strong")
+                    style += ground
+                    if y == above and rates in (cursor, self._in_use):
+                        text = ("›" if rates == cursor else "•") + text
+                        style += Style(reverse=rates == cursor)
+                    elif y == above:
+                        text = f" {text}"
+                    line.append((text.center(across), style))
             rows += lines
         return rows
 
+    def _cost(self, odds: Odds) -> Estimate:
+        return odds.effort if self.figure == "Effort" else odds.mean_cost
+
     def _figures(self, odds: Odds, room: int) -> list[str]:
-        if not odds.runs:
+        if odds.runs < _FEWEST_RUNS:
             return ["·"]
-        if self.shows_effort:
-            value, low, high = map(_thousands, odds.effort)
+        if self.figure == "Solved":
+            value, low, high = map(share_text, odds.rate)
+            limit = {0: f"<{high}", odds.runs: f">{low}"}.get(odds.solved)
+            is_counted = odds.is_rough or (limit and odds.runs < 100)
+            value = f"{odds.solved}/{odds.runs}" if is_counted else limit or value
+            interval = f"{low[:-1]}–{high}"
+        elif odds.solved:
+            value, low, high = map(rounded, self._cost(odds))
+            value, interval = "~" * odds.is_rough + value, f"{low}–{high}"
         else:
-            value, low, high = (f"{share:.0%}" for share in odds.rate)
-        interval = f"{low.rstrip(high[-1])}–{high}"
+            return [f">{rounded(odds.mean_cost.low)}" if self.figure == "Cost" else "?"]
         return [value, interval] if len(interval) <= room else [value]
 
-    def _ground(self, odds: Odds, least_effort: float) -> Style:
-        if odds.runs < (_FEW_RUNS if self.shows_effort else 1):  # a few runs flatter the effort
+    def _ground(self, odds: Odds, least_cost: float) -> Style:
+        if odds.runs < _FEWEST_RUNS or not odds.solved:
             return Style()
         # By the cautious end of the interval, so that a cell lights up only as evidence comes in.
         worth = odds.rate.low**2
-        if self.shows_effort:
-            worth = least_effort / odds.effort.high if odds.costs else 0
-        ground = self.tint("first", round(worth * 16) / 16 * _FULLEST_TINT)
-        return Style(bgcolor=ground)
-
-
-def _thousands(effort: float) -> str:
-    if math.isinf(effort):
-        return "∞"
-    if effort >= 999_500:
-        return f"{effort / 1e6:.1f}M" if effort < 9_950_000 else f"{effort / 1e6:.0f}M"
-    return f"{effort / 1e3:.0f}k" if effort >= 9_950 else f"{effort / 1e3:.1f}k"
+        if self.figure != "Solved":
+            worth = least_cost / high if (high := self._cost(odds).high) < math.inf else 0
+        return Style(bgcolor=self.tint("first", round(worth * 16) / 16 * _FULLEST_TINT))

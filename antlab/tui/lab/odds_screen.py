@@ -1,201 +1,184 @@
-"""Live odds: fresh seeds run at the current settings for as long as this screen is open."""
+"""Live odds: fresh seeds run at the settings being tried for as long as this screen is open."""
 
-import asyncio
-import math
+import time
 from collections.abc import Sequence
-from itertools import cycle
-from string import ascii_uppercase
-from threading import Event
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
-from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Grid, Horizontal, Vertical
-from textual.widgets import Footer, Static
+from textual.containers import Grid, Vertical
+from textual.widgets import Footer
 
-from antlab.errors import InputError, printable
-from antlab.experiments.odds import Estimator, Odds, question
-from antlab.settings import SETTINGS, Settings, percent
+from antlab.errors import InputError
+from antlab.experiments.odds import Odds, question
+from antlab.settings import Settings
+from antlab.tui.comparison import figures
+from antlab.tui.comparison.contenders import INKS, MARKS, MOST
+from antlab.tui.comparison.screen import ABOUT_FIGURES, Comparison
 from antlab.tui.lab.controls import CONTROL_BINDINGS, Controls
 from antlab.tui.lab.odds_map import OddsMap, Rates, map_rates
 from antlab.tui.lab.session import Session
-from antlab.tui.lab.view import RunView
 from antlab.tui.terminal import key
+from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.chart import Chart, Curve, Plot
-from antlab.tui.widgets.drawing import Caption, Lines, Row, fitted
+from antlab.tui.widgets.drawing import Caption
+from antlab.tui.widgets.rows import Row
 
-_INKS = ("first", "second", "mark", "third")  # of the estimates on show, the newest first
 _POINTS = 300
-_SETTLING = 0.25  # seconds for which settings must stand, so that a dragged slider starts one
-_PAINT_EVERY = 0.25
+_PASSING = 0.4  # seconds: settings left sooner, as by a dragged slider, are not kept
 
 
-class OddsScreen(RunView):
-    HELP = """
-Fresh seeds run at the current settings while this screen is open, and the lab's own run waits. \
-Change a setting to start a new estimate; the last three stay beside it. Ranges, and the dotted \
-band, are 95% intervals. Effort is Koza's: the individuals needed for a 99% chance of a solution.
-
-The map tries the paper's rates with the other settings as they are. • marks the rates in use. \
-Dim figures rest on fewer than ten runs; so few flatter the effort. \
-Choosing a cell applies its rates to the lab's run.
+class OddsScreen(Comparison):
+    HELP = f"""
+Fresh seeds run at the settings being tried, while the lab's own run waits. Change a setting to \
+start a new estimate; three others stay beside it. The dotted band is the chosen one's interval.
+{ABOUT_FIGURES}
+The map tries the paper's rates with the other settings as they are. • marks the rates being \
+tried, · a cell with too few runs to tell, and ~ a cost that is still rough. A count such as 7/9 \
+stands where a percentage would claim too much, and >96% is the limit of an interval.
 """
     AUTO_FOCUS = "OddsMap"
     BINDINGS: ClassVar[list[BindingType]] = [
         *CONTROL_BINDINGS,
-        key("x", "switch_map", "Map success or effort", "Success/effort"),
-        key("escape,o", "back", "Back to the run", "Back"),
+        key("x", "switch_view", "Map success, cost or effort", "Map"),
     ]
+    DEFAULT_CSS = """
+    OddsScreen {
+        #top { grid-size: 2 2; grid-columns: 34 1fr; grid-rows: 1fr 6; padding-right: 1; }
+        #figures { column-span: 2; }
+        #map { height: 9; }
+        Controls { height: auto; padding: 0 1; }
+
+        &.roomy {
+            #top { grid-columns: 2fr 3fr; grid-gutter: 1 2; margin: 1 0; }
+            #map { height: 15; }
+        }
+        &.tall #map { height: 27; }
+    }
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        assert session.run
-        self.estimator, self.map = Estimator(session.run.snapshot.seed + 1), OddsMap()
-        self.shown: dict[Settings, str] = {}  # each with its letter, the newest last
-        self._letters = cycle(ascii_uppercase)
-        self._asked: Settings | None = None
-        self._cells: dict[Rates, Settings] = {}
-        self._refining = False
-        self._chart, self._table, self._caption = Chart(), Lines(id="table"), Caption()
-        self._state, self._controls = Lines(), Controls(session)
+        self.schemes, self.map = session.schemes, OddsMap()
+        self._tried_at: dict[Settings, float] = {}
+        self._cells: tuple[Settings | None, dict[Rates, Settings]] = None, {}
+        self._chart, self._caption, self._controls = Chart(), Caption(), Controls(self)
 
     def compose(self) -> ComposeResult:
-        self._controls.border_title = "Controls"
-        with Horizontal(id="header"):
-            yield Static("Odds", id="name")
-            yield self._state
-        yield Grid(self._controls, self._chart, self._table, id="top")
+        self._controls.border_title = "Try"
+        yield ScreenBar()
+        yield self.state
+        with Grid(id="top"):
+            yield self._controls
+            yield self._chart
+            yield Vertical(self.table, self.notice, id="figures")
         with Vertical(id="map"):
             yield self.map
             yield self._caption
-        yield Footer(compact=True)
-
-    def on_mount(self) -> None:
-        self._timer = self.set_interval(_PAINT_EVERY, self.paint_soon, pause=True)
-
-    def on_screen_suspend(self) -> None:
-        self._asked = None
-        self.workers.cancel_group(self, "odds")
-        self._timer.pause()
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_resize(self) -> None:
         self.set_class(self.size.height >= 36, "roomy")
         self.set_class(self.size.height >= 54, "tall")
-        self.set_class(self.size.height >= 36 and self.size.width >= 170, "wide")
-        self.paint_soon()
+
+    def follow(self, settings: Settings) -> None:
+        """Odds on another problem, or on other trails, are no comparison."""
+        self.contenders = [s for s in self.contenders if s.trails == settings.trails]
+        self.chosen = 0
+        self.edit(settings)
+        self._tried_at[settings] = time.monotonic() - _PASSING
+
+    def edit(self, settings: Settings) -> None:
+        """New settings join the others, in place of the one tried longest ago if need be."""
+        shown, now = list(self.contenders), time.monotonic()
+        if settings not in shown:
+            if shown and now - self._tried_at.get(shown[self.chosen], 0) < _PASSING:
+                shown[self.chosen] = settings
+            elif len(shown) == MOST:
+                oldest = min(shown, key=lambda other: self._tried_at.get(other, 0))
+                shown[shown.index(oldest)] = settings
+            else:
+                shown.append(settings)
+            self._tried_at[settings] = now
+        self.compare(shown, shown.index(settings))
+
+    def change(self, **values: Any) -> None:
+        """What the controls call."""
+        assert self.current
+        try:
+            self.edit(self.current.replace(**values))
+        except InputError as error:
+            self.session.app.refuse(error)
+            self.paint_soon()
 
     def on_odds_map_chosen(self, event: OddsMap.Chosen) -> None:
-        self.session.change(crossover=event.rates[0], mutation=event.rates[1])
+        self.change(crossover=event.rates[0], mutation=event.rates[1])
 
     def on_odds_map_moved(self) -> None:
-        self.paint_soon()
+        self._describe_map()
 
-    def action_switch_map(self) -> None:
-        self.map.shows_effort = not self.map.shows_effort
-        self.paint_soon()
+    def action_switch_view(self) -> None:
+        self.map.switch_figure()
+        self._describe_map()
 
-    @work(exclusive=True, group="odds")
-    async def _estimate(self, settings: Settings, delay: float) -> None:
-        stop = Event()
-        try:
-            await asyncio.sleep(delay)
-            self.shown[settings] = self.shown.pop(settings, "") or self._free_letter()
-            self.shown = dict(list(self.shown.items())[-len(_INKS) :])
-            self._cells = {
-                (c, m): settings.replace(crossover=c, mutation=m) for c, m in map_rates(settings)
-            }
-            self._refining = True
-            self._timer.resume()
-            self.paint_soon()
-            await asyncio.to_thread(self.estimator.refine, settings, [*self._cells.values()], stop)
-        except (InputError, MemoryError) as error:
-            self.notify(str(error) or "out of memory.", severity="error", timeout=10)
-        finally:
-            stop.set()
-        self._refining = False
-        self._timer.pause()
-        self.paint_soon()
+    @property
+    def cells(self) -> dict[Rates, Settings]:
+        if self.current and self.current != self._cells[0]:
+            base = question(self.current)
+            cells = {(c, m): base.replace(crossover=c, mutation=m) for c, m in map_rates(base)}
+            self._cells = self.current, cells
+        return self._cells[1]
 
-    def _free_letter(self) -> str:
-        return next(letter for letter in self._letters if letter not in self.shown.values())
+    def side_questions(self) -> list[Settings]:
+        return list(self.cells.values())
 
     def paint(self) -> None:
-        self._controls.show()
-        if not (afresh := self.session.afresh):
+        super().paint()
+        if not (settings := self.current):
             return
-        settings = question(afresh)
-        if settings != self._asked and self.is_active:
-            self._estimate(settings, _SETTLING if self._asked else 0)
-            self._asked = settings
-        estimates = [(name, self.estimator.odds(s)) for s, name in reversed(self.shown.items())]
-        state = "▶ Running" if self._refining else "■ Finished"
-        seeds = f" seeds from {self.estimator.first_seed} · ranges are 95% intervals"
-        self._state.show([(state, "first"), (seeds, "muted")])
-        self._chart.show(_success_plot(estimates))
-        self._table.show(*_table(estimates, self._table.size.width))
-        cells = {rates: self.estimator.odds(cell) for rates, cell in self._cells.items()}
+        self._controls.show()
+        state: Row = [("▶ Running" if self.refining else "■ Finished", "first")]
+        seeds = f" seeds from {self.estimator.first_seed}"
+        about = [f"{seeds} · ranges are 95% intervals", " · ranges are 95% intervals", ""]
+        self.state.show(*([*state, (text, "muted")] for text in about))
+        self._chart.show(_success_plot(self.estimates, self.chosen))
+        cells = {rates: self.estimator.odds(cell) for rates, cell in self.cells.items()}
         self.map.show(cells, (settings.crossover, settings.mutation))
-        title = f"{'Effort' if self.map.shows_effort else 'Solved'}, by crossover ↓ and mutation →"
-        if title != self.map.border_title:
+        self._describe_map()
+
+    def _describe_map(self) -> None:
+        if (title := self.map.title) != self.map.border_title:
             self.map.border_title = title
-        self._caption.show(*(_captions(cells[self.map.cursor]) if self.map.cursor else []))
+        self._caption.show(*(_captions(self.map.cells[self.map.cursor]) if self.map.cursor else []))
 
 
-def _success_plot(estimates: Sequence[tuple[str, Odds]]) -> Plot:
-    budget = max((odds.settings.budget for _, odds in estimates), default=1)
+def _success_plot(estimates: Sequence[Odds], chosen: int) -> Plot:
+    budget = max(odds.settings.budget for odds in estimates)
     budgets, band, curves = np.linspace(0, budget, _POINTS), list[Curve](), list[Curve]()
-    for (letter, odds), ink in zip(estimates, _INKS, strict=False):
+    for number, odds in enumerate(estimates):
         if odds.runs:
             share, *limits = odds.curve(budgets)
-            curves.insert(0, Curve(share, ink, letter))
-            band += [Curve(limit, "muted", dotted=True) for limit in limits if ink == _INKS[0]]
-    counts_evaluations = estimates and estimates[0][1].settings.applies("evaluations")
-    titles = [f"Runs solved, by {'evaluations' if counts_evaluations else 'individuals'} used"]
+            curves.insert(
+                len(curves) * (number == chosen), Curve(share, INKS[number], MARKS[number])
+            )
+            band += [Curve(limit, "muted", dotted=True) for limit in limits if number == chosen]
+    units = " or ".join(sorted({odds.unit for odds in estimates}))
+    titles = [f"Runs solved, by {units} used", f"Solved, by {units}", "Runs solved"]
     return Plot(titles, [], band + curves, _POINTS, ("0", f"{budget:,}"), top=1, is_share=True)
-
-
-def _rate(odds: Odds) -> str:
-    value, low, high = odds.rate
-    return f"{value:.0%} ({100 * low:.0f}–{high:.0%})"
-
-
-def _effort(odds: Odds) -> str:
-    value, low, high = odds.effort
-    return f"over {low:,.0f}" if math.isinf(value) else f"{value:,.0f} ({low:,.0f}–{high:,.0f})"
-
-
-def _table(estimates: Sequence[tuple[str, Odds]], width: int) -> list[Row]:
-    figures = [
-        (f"{o.runs:,}", _rate(o), _effort(o)) if o.runs else ("0", "", "") for _, o in estimates
-    ]
-    room = max(12, min(70, width - 25 - max([24, *(len(effort) for *_, effort in figures)])))
-    rows: list[Row] = [[(f"  {'Settings':<{room}}{'Runs':>6}  {'Solved':<15}Effort", "muted")]]
-    compared = [odds.settings for _, odds in estimates]
-    for (letter, odds), ink, (runs, rate, effort) in zip(estimates, _INKS, figures, strict=False):
-        label = _label(odds.settings, compared, brief=room < 40)
-        line = f"{fitted(label, room)}{runs:>6}  {rate:<15}{effort}"
-        rows.append([(f"{letter} ", ink), (line, "strong" if ink == _INKS[0] else "plain")])
-    return rows
-
-
-def _label(settings: Settings, compared: Sequence[Settings], brief: bool) -> str:
-    """The rates, and whatever else tells these settings from the others."""
-    words = [] if settings.applies("mutation") else [settings.algorithm]
-    for name, setting in SETTINGS.items():
-        value = getattr(settings, name)
-        if name in ("mutation", "crossover") and settings.applies(name):
-            words.insert(0, f"{name[0] if brief else name} {percent(value)}")
-        elif settings.applies(name) and any(getattr(other, name) != value for other in compared):
-            speaks_for_itself = name in ("selection", "series", "trail", "algorithm")
-            shown = setting.show(value) or "unset"
-            words.append(shown if speaks_for_itself else f"{setting.key} {shown}")
-    return printable((" " if brief else ", ").join(dict.fromkeys(words)))
 
 
 def _captions(odds: Odds) -> list[Row]:
     if not odds.runs:
         return []
-    solved: Row = [(f"{odds.runs:,} runs · solved ", "muted"), (_rate(odds), "strong")]
-    return [[*solved, (" · effort ", "muted"), (_effort(odds), "strong")], solved]
+    runs: Row = [(f"{odds.runs:,} run{'s' * (odds.runs > 1)} · ", "muted")]
+    solved: Row = [("solved ", "muted"), (figures.solved_text(odds), "strong")]
+    costs: list[Row] = [
+        [
+            (figures.cost_text(odds.mean_cost, write), "strong"),
+            (f" {odds.unit} a solution · ", "muted"),
+        ]
+        for write in (figures.in_full, figures.rounded)
+    ]
+    effort: Row = [(" · effort ", "muted"), (figures.cost_text(odds.effort), "strong")]
+    return [runs + costs[0] + solved + effort, *(runs + cost + solved for cost in costs), solved]

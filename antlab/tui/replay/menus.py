@@ -7,6 +7,7 @@ from antlab.problems.ant.traces import score, score_all
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.program import Program
 from antlab.tui.replay.wording import counted, eats
+from antlab.tui.widgets.rows import fitted
 
 _CHOOSERS = ("run neither branch", "run the first branch", "run the second branch", "run both")
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -16,7 +17,7 @@ _LABEL = 38
 
 
 def _row(label: str, result: str) -> str:
-    return f"{label if len(label) <= _LABEL else label[: _LABEL - 1] + '…':{_LABEL}}  {result}"
+    return f"{fitted(label, _LABEL)}  {result}"
 
 
 def node_edits(program: Program, node: int, trail: Trail) -> list[tuple[str, Program]]:

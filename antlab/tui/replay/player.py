@@ -6,56 +6,57 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
-from textual.content import Content
-from textual.geometry import Size, clamp
+from textual.geometry import Region, Size, clamp
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer, Static
+from textual.widgets import Footer
 
-from antlab.tui.dialogs import plain
+from antlab.program import Program
 from antlab.tui.replay import wording
 from antlab.tui.replay.debugger import Debugger
 from antlab.tui.replay.missed import first_miss
 from antlab.tui.replay.timeline import Timeline
 from antlab.tui.terminal import key
+from antlab.tui.widgets.drawing import Legend, OneOf
 from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.panels import Panels, entitle
+from antlab.tui.widgets.rows import Row
 from antlab.tui.widgets.tree import ProgramTree
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000)  # steps a second
 _FRAME = 1 / 30
 _LEAPS = 20  # from one end of the timeline to the other
-_LEAST_TREE_WIDTH, _LEAST_GRID_WIDTH, _OTHER_ROWS = 40, 32, 6
+_LEAST_TREE_WIDTH, _LEAST_GRID_WIDTH = 40, 32
 
 
-class Player(Screen[None]):
+class Player(Screen[Program | None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space", "toggle_play", "Play or pause", "Play/pause"),
-        key("left", "step(-1)", "Step back"),
-        key("right", "step(1)", "Step forward", "Step"),
+        key("space", "play(True)", "Play", "Play"),
+        key("space", "play(False)", "Pause", "Pause"),
+        key("left,comma", "step(-1)", "Step back"),
+        key("right,full_stop", "step(1)", "Step forward", "Step"),
         key("less_than_sign", "leap(-1)", "Scrub back"),
         key("greater_than_sign", "leap(1)", "Scrub forward"),
         key("home", f"leap(-{_LEAPS})", "Go to the start"),
         key("end", f"leap({_LEAPS})", "Go to the end"),
-        key("plus,equals_sign", "speed(1)", "Faster"),
-        key("minus", "speed(-1)", "Slower"),
-        key("n", "pellet(True)", "Next pellet", "Pellet"),
-        key("N", "pellet(False)", "Previous pellet"),
-        key("m", "first_miss", "First pellet missed"),
+        key("plus,equals_sign", "pace(1)", "Faster"),
+        key("minus", "pace(-1)", "Slower"),
+        key("n", "notable(True)", "Next pellet", "Pellet"),
+        key("N", "notable(False)", "Previous pellet"),
+        key("j", "first_miss", "First pellet missed"),
         key("up", "cursor(-1)", "Choose the node above"),
         key("down", "cursor(1)", "Choose the node below"),
         key("pageup", "page(-1)", "A page of nodes up"),
         key("pagedown", "page(1)", "A page of nodes down"),
-        key("b", "toggle_breakpoint", "Breakpoint on or off"),
-        key("c", "continue", "Next breakpoint"),
+        key("b", "breakpoint", "Breakpoint on or off"),
+        key("g", "go_on", "Next breakpoint"),
     ]
     DEFAULT_CSS = """
     Player {
         overflow: hidden;
-        .line { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+        OneOf { height: 1; padding: 0 1; }
         #summary { background: $panel; }
-        #legend { color: $text-muted; }
         Timeline { padding: 0 1; }
         TrailGrid, ProgramTree {
             border: round $primary 60%;
@@ -70,18 +71,17 @@ class Player(Screen[None]):
         self.debugger, self.playing, self.speed = debugger, playing, 10
         self.grid, self.outline = TrailGrid(), ProgramTree(outline=True)
         self.outline.can_focus = False
-        self.outcome = ""
+        self.outcome = self.heading = ""
+        self._summary, self._legend, self._action = OneOf(id="summary"), Legend(), OneOf()
+        self._timeline = Timeline()
+        self._panels = Panels(self._plan, self.grid, self.outline, self._legend, self._timeline)
         self._due = 0.0  # when the step on show was due
 
     def compose(self) -> ComposeResult:
-        yield Static(id="summary", classes="line")
-        with Horizontal():
-            yield self.grid
-            yield self.outline
-        yield Static(id="legend", classes="line")
-        yield Timeline()
-        yield Static(id="action", classes="line")
-        yield Footer(show_command_palette=False)
+        yield self._summary
+        yield self._panels
+        yield self._action
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_FRAME, self._advance, pause=True)
@@ -92,30 +92,40 @@ class Player(Screen[None]):
     def on_screen_suspend(self) -> None:
         self.play(False)
 
-    def on_resize(self) -> None:
-        width, height = self.size
-        room = Size(max(width // 2 - 8, width - _LEAST_TREE_WIDTH - 2), height - _OTHER_ROWS - 2)
-        used = TrailGrid.best_size(self.debugger.trace.trail, room).width
-        self.grid.styles.width = max(used, min(_LEAST_GRID_WIDTH, room.width), 1) + 2
-        self._show_place()
+    def _plan(self, size: Size) -> dict[Widget, Region]:
+        """The whole trail comes before the legend, and before the bars of the timeline."""
+        (width, height), trail = size, self.debugger.trace.trail
+        room = Size(max(1, width // 2 - 8, width - _LEAST_TREE_WIDTH - 2), max(1, height - 3))
+        board = TrailGrid.best_size(trail, room)
+        left = min(max(board.width, _LEAST_GRID_WIDTH), room.width) + 2
+        spare = height - 3 - board.height if 2 * board.height >= trail.height else 2
+        timeline, legend = 1 + (spare > 0), int(spare > 1)
+        top = height - timeline - legend
+        self.call_after_refresh(self._show_place)
+        return {
+            self.grid: Region(0, 0, left, top),
+            self.outline: Region(left, 0, width - left, top),
+            self._legend: Region(0, top, width, legend),
+            self._timeline: Region(0, height - timeline, width, timeline),
+        }
 
     def tell(self, text: str) -> None:
         """Say something under the timeline, until the ant next moves."""
-        self.query_one("#action", Static).update(plain(text), layout=False)
+        last_sentence = text.rpartition(". ")[2]
+        self._action.show([(text, "plain")], [(last_sentence, "plain")])
 
     def show_walk(self) -> None:
         """Draw a new trace."""
         trace = self.debugger.trace
         self.grid.show(trace, self.debugger.step)
-        self.grid.border_title = plain(trace.trail.name)
         self.outline.show(trace.program, trace.visits)
         self.outline.breakpoints = self.debugger.breakpoints
-        self.on_resize()
+        self._panels.rearrange()
         self.seek(self.debugger.step)
 
     @on(TrailGrid.Rescaled)
     def _show_legend(self) -> None:
-        self.query_one("#legend", Static).update(self.grid.legend(sensed=True), layout=False)
+        self._legend.show(*self.grid.entries(sensed=True), *self.outline.entries())
 
     def seek(self, step: int) -> None:
         debugger, outline = self.debugger, self.outline
@@ -124,7 +134,7 @@ class Player(Screen[None]):
         self.grid.sensing = debugger.senses
         outline.running, outline.route = debugger.running, debugger.route
         outline.counts, outline.food_ahead = debugger.visits, debugger.food_ahead
-        self.query_one(Timeline).show(debugger.step, debugger.trace.steps, debugger.meal_steps)
+        self._timeline.show(debugger.step, debugger.trace.steps, debugger.meal_steps)
         self.tell(wording.next_action(debugger))
         self._show_place()
 
@@ -132,11 +142,13 @@ class Player(Screen[None]):
         debugger = self.debugger
         pace = f"{'playing' if self.playing else 'paused'} at {self.speed:,}/s"
         place = f"step {debugger.step:,} · {pace}"
-        gap = " " * max(2, self.size.width - 2 - len(self.outcome) - len(place))
-        summary = Content.assemble((self.outcome, "bold"), gap, place)
-        self.query_one("#summary", Static).update(summary, layout=False)
-        _subtitle(self.grid, f"{debugger.eaten:,} eaten")
-        _subtitle(self.outline, wording.node_visits(debugger, self.node))
+        rows: list[Row] = []
+        for text in (place, f"step {debugger.step:,}", ""):
+            gap = " " * max(2, self.size.width - 2 - len(self.outcome) - len(text))
+            rows.append([(self.outcome, "strong"), (f"{gap}{text}".rstrip(), "plain")])
+        self._summary.show(*rows)
+        entitle(self.grid, debugger.trace.trail.name, f"{debugger.eaten:,} eaten")
+        entitle(self.outline, self.heading, wording.node_visits(debugger, self.node))
 
     @property
     def node(self) -> int:
@@ -144,7 +156,10 @@ class Player(Screen[None]):
         return self.outline.cursor or 0
 
     def play(self, playing: bool) -> None:
-        self.playing, self._due = playing and not self.debugger.at_end, time.monotonic()
+        was_playing, self._due = self.playing, time.monotonic()
+        self.playing = playing and not self.debugger.at_end
+        if self.playing != was_playing:
+            self.refresh_bindings()
         self._timer.resume() if self.playing else self._timer.pause()
         self._show_place()
 
@@ -165,10 +180,13 @@ class Player(Screen[None]):
         else:
             self.seek(step)
 
-    def action_toggle_play(self) -> None:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "play" or parameters[0] != self.playing
+
+    def action_play(self, playing: bool) -> None:
         if self.debugger.at_end:
             self.seek(0)
-        self.play(not self.playing)
+        self.play(playing)
 
     def action_step(self, steps: int) -> None:
         self.jump(self.debugger.step + steps)
@@ -176,11 +194,11 @@ class Player(Screen[None]):
     def action_leap(self, leaps: int) -> None:
         self.action_step(leaps * -(-self.debugger.trace.steps // _LEAPS))
 
-    def action_speed(self, change: int) -> None:
+    def action_pace(self, change: int) -> None:
         self.speed = SPEEDS[clamp(SPEEDS.index(self.speed) + change, 0, len(SPEEDS) - 1)]
         self.play(self.playing)
 
-    def action_pellet(self, forward: bool) -> None:
+    def action_notable(self, forward: bool) -> None:
         if forward:
             self.jump(self.debugger.next_meal(), "It eats nothing after this step.")
         else:
@@ -202,11 +220,11 @@ class Player(Screen[None]):
     def action_page(self, pages: int) -> None:
         self.action_cursor(pages * self.outline.size.height)
 
-    def action_toggle_breakpoint(self) -> None:
+    def action_breakpoint(self) -> None:
         self.debugger.breakpoints ^= {self.node}
         self.outline.breakpoints = self.debugger.breakpoints
 
-    def action_continue(self) -> None:
+    def action_go_on(self) -> None:
         none = "No breakpoint runs after this step."
         if not self.debugger.breakpoints:
             none = "There is no breakpoint. Choose a node with ↑ and ↓, then press b."
@@ -219,13 +237,8 @@ class Player(Screen[None]):
         self.outline.cursor = event.node
         self._show_place()
         if event.in_margin:
-            self.action_toggle_breakpoint()
+            self.action_breakpoint()
 
     def on_trail_grid_pressed(self, event: TrailGrid.Pressed) -> None:
         if not event.dragged:
             self.jump(self.debugger.arrival(event.cell), f"It never reaches {event.cell}.")
-
-
-def _subtitle(panel: Widget, text: str) -> None:
-    if panel.border_subtitle != text:  # setting it repaints the whole panel
-        panel.border_subtitle = text

@@ -3,29 +3,32 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events, on
 from textual.binding import BindingType
 
 from antlab.errors import InputError
-from antlab.files import write_file
+from antlab.files import GIF_FILE, SVG_FILE, FileKind, write_file
 from antlab.problems.ant.figures.animation import walk_gif
-from antlab.problems.ant.primitives import NEUT_PROGN
 from antlab.problems.ant.simplify import simplify
 from antlab.problems.ant.traces import score
 from antlab.problems.ant.trail import Trail, load_trail
 from antlab.program import Program, parse
-from antlab.tui.dialogs import Ask, leave, offer, plain, save_as
+from antlab.program.notation import PROGRAM_FILE
+from antlab.tui.dialogs import Ask, close, leave, offer, save_as
 from antlab.tui.editors.trail import TrailEditorScreen
 from antlab.tui.replay import menus, wording
 from antlab.tui.replay.debugger import Debugger
+from antlab.tui.replay.editor import EditScreen
 from antlab.tui.replay.player import Player
 from antlab.tui.terminal import BaseApp, key
 from antlab.tui.versions import Versions
 from antlab.tui.widgets.tree import ProgramTree
+from antlab.tui.write.desk import FIRST_ANT
 
-_LONGEST_TEXT = 2_000  # a longer program is not worth editing on one line
+if TYPE_CHECKING:
+    from antlab.tui.app import LabApp
 
 
 class ReplayScreen(Player):
@@ -39,20 +42,19 @@ With the mouse: drag the timeline, click a cell to go to the ant's arrival there
 choose it, twice to change it, or in its margin for a breakpoint. Pasting a program loads it.
 """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("e,enter", "edit_node", "Change the node", "Edit"),
-        *(key(str(c), f"chooser({c})", f"Set its chooser to {c}") for c in range(4)),
-        key("p", "type_program", "Type or paste a program"),
-        key("s", "simplify", "Simplify the program"),
+        key("enter", "edit_node", "Change the node", "Change"),
+        key("W", "write", "Write the program as text", "Write"),
+        key("z", "simplify", "Simplify the program"),
         key("u", "undo", "Undo"),
         key("U", "redo", "Redo"),
-        key("t", "pick_trail", "Switch trail", "Trail"),
-        key("o", "pick_program", "List the file's programs"),
+        key("t", "trails", "Switch trail", "Trail"),
+        key("F", "list_programs", "List the file's programs"),
         key("right_square_bracket", "turn_page(1)", "Next program"),
         key("left_square_bracket", "turn_page(-1)", "Previous program"),
-        key("ctrl+s", "save", "Save the program"),
+        key("i", "inject", "Put it into the running population"),
+        key("s,ctrl+s", "save", "Save the program"),
         key("y", "copy", "Copy the program"),
-        key("g", "export_gif", "Export the walk as GIF"),
-        key("v", "export_svg", "Export the tree as SVG"),
+        key("X", "export", "Export a GIF or an SVG"),
         key("escape", "leave", "Go back", "Back"),
     ]
 
@@ -62,7 +64,10 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         trail: Trail | Sequence[Trail],
         *,
         playing: bool = True,
+        hands_back: bool = False,
     ) -> None:
+        """With `hands_back` it is dismissed with the program as edited, so none of it is lost."""
+        self._hands_back = hands_back
         self.programs = [program] if isinstance(program, Program) else list(program)
         self.trails = [trail] if isinstance(trail, Trail) else list(trail)
         self.number = 0
@@ -89,22 +94,22 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         return " and ".join(work + [f"the unfinished {path.name}" for path in self._exports])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("pick_program", "turn_page"):
+        if action in ("list_programs", "turn_page"):
             return len(self.programs) > 1
-        return action != "leave" or not isinstance(self.app, ReplayApp)
+        if action in ("inject", "leave"):
+            return not isinstance(self.app, ReplayApp)
+        return super().check_action(action, parameters)
 
     def show_walk(self) -> None:
         program, original, result = self.program, self.versions.original, self.debugger.trace.score
         before = result if program == original else score(original, self.trail)
         self.outcome = wording.outcome(result, before)
-        super().show_walk()
         name = "program"
         if len(self.programs) > 1:
             name += f" {self.number + 1:,} of {len(self.programs):,}"
         name += ", edited" * (program != original)
-        self.outline.border_title = plain(
-            f"{name} · size {program.size:,}, depth {program.depth:,}"
-        )
+        self.heading = f"{name} · size {program.size:,}, depth {program.depth:,}"
+        super().show_walk()
 
     def _reload(self, trail: Trail | None = None) -> None:
         self.debugger.load(self.versions.current, trail or self.trail)
@@ -114,34 +119,35 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         self.versions.change(program)
         self._reload()
 
-    def _ask_for_subtree(self, node: int) -> Ask:
-        program = self.program
-        text = str(program.subtree(node))
-        return Ask(
-            f"Replace this {program.name(node)}" if node else "Program",
-            text if len(text) <= _LONGEST_TEXT else "",
-            "Type or paste, as in (if-food-ahead move left).",
-            lambda typed: program.replace(node, parse(typed)),
-        )
-
     def action_edit_node(self) -> None:
-        edits = menus.node_edits(self.program, self.node, self.trail)
-        typing = ("Type a subtree…", self._ask_for_subtree(self.node))
-        offer(self.app, f"Change this {self.program.name(self.node)}", [*edits, typing], self.edit)
+        node = self.node
+
+        def take(choice: Program | str) -> None:
+            self.edit(choice) if isinstance(choice, Program) else self._write(node)
+
+        choices = [*menus.node_edits(self.program, node, self.trail), ("Write it as text…", "text")]
+        offer(self.app, f"Change this {self.program.name(node)}", choices, take)
 
     @on(ProgramTree.Pressed)
     def _edit_on_double_click(self, event: ProgramTree.Pressed) -> None:
         if event.clicks == 2 and not event.in_margin:
             self.action_edit_node()
 
-    def action_chooser(self, value: int) -> None:
-        if self.program.genes[self.node] == NEUT_PROGN:
-            self.edit(self.program.relabel(self.node + 1, str(value)))
-        else:
-            self.tell("Only a neut-progn has a chooser. Choose one with ↑ and ↓.")
+    def action_write(self) -> None:
+        self._write(None)
 
-    def action_type_program(self) -> None:
-        self.app.push_screen(self._ask_for_subtree(0), lambda new: self.edit(new or self.program))
+    def _write(self, node: int | None) -> None:
+        editor = EditScreen(self.program, self.trail, node)
+
+        def take(written: Program | None) -> None:
+            self.edit(written or self.program)
+            if written in editor.desk.saved:
+                self.versions.mark_saved()
+
+        self.app.push_screen(editor, take)
+
+    def action_inject(self) -> None:
+        cast("LabApp", self.app).session.inject([self.program])
 
     def on_paste(self, event: events.Paste) -> None:
         try:
@@ -165,7 +171,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
     def action_redo(self) -> None:
         self._reload() if self.versions.redo() else self.tell("There is nothing to redo.")
 
-    def action_pick_trail(self) -> None:
+    def action_trails(self) -> None:
         hint = "A trail file, or a recipe such as generated:7,length=200."
         others = [
             ("A file or a recipe…", Ask("Trail", "", hint, load_trail)),
@@ -180,7 +186,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
             cast(BaseApp, self.app).note_resemblances([trail])
         self._reload(trail)
 
-    def action_pick_program(self) -> None:
+    def action_list_programs(self) -> None:
         edited = {number: versions.current for number, versions in self._versions.items()}
         programs = [edited.get(number, program) for number, program in enumerate(self.programs)]
         choices = menus.program_choices(programs, self.number, self.trail)
@@ -196,7 +202,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
 
     def action_save(self) -> None:
         def write(path: Path) -> None:
-            write_file(path, f"{self.program}\n")
+            write_file(path, f"{self.program}\n", PROGRAM_FILE)
             self.versions.mark_saved()
 
         save_as(self.app, "Save the program", "program.txt", write)
@@ -205,18 +211,20 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         self.app.copy_to_clipboard(str(self.program))
         self.tell("The program is on the clipboard, if your terminal allows that.")
 
-    def action_export_gif(self) -> None:
-        self._export("Export the walk", "ant.gif", partial(walk_gif, self.debugger.trace))
+    def action_export(self) -> None:
+        walk = partial(walk_gif, self.debugger.trace)
+        choices = [
+            ("The walk, as an animated GIF", ("ant.gif", GIF_FILE, walk)),
+            ("The tree, as an SVG", ("ant.svg", SVG_FILE, partial(_svg, self.program))),
+        ]
+        offer(self.app, "Export", choices, lambda choice: self._export(*choice))
 
-    def action_export_svg(self) -> None:
-        self._export("Export the tree", "ant.svg", partial(_svg, self.program))
-
-    def _export(self, title: str, name: str, draw: Callable[[], str | bytes]) -> None:
+    def _export(self, name: str, kind: FileKind, draw: Callable[[], str | bytes]) -> None:
         app = self.app
 
         def write(path: Path) -> None:
             try:
-                write_file(path, draw())
+                write_file(path, draw(), kind)
                 app.notify(f"Saved {path}")
             except InputError as error:
                 app.notify(str(error), severity="error")
@@ -228,11 +236,14 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
             app.run_worker(partial(write, path), thread=True)
 
         save_as(
-            app, title, name, start, done=lambda path: app.notify(f"Drawing {path}…", timeout=1)
+            app, "Export", name, start, done=lambda path: app.notify(f"Drawing {path}…", timeout=1)
         )
 
     def action_leave(self) -> None:
-        leave(self, self.unsaved)
+        if self._hands_back and not self._exports:
+            close(self, self.program)
+        else:
+            leave(self, self.unsaved)
 
 
 def _svg(program: Program) -> str:
@@ -245,8 +256,14 @@ class ReplayApp(BaseApp):
     def __init__(
         self, programs: Sequence[Program], trails: Sequence[Trail], *, playing: bool = True
     ) -> None:
+        """With no programs, it opens on the editor."""
         super().__init__()
-        self.replay = ReplayScreen(programs, trails, playing=playing)
+        self.replay = ReplayScreen(programs or parse(FIRST_ANT), trails, playing=playing)
+        self._writes = not programs
+
+    def on_mount(self) -> None:
+        if self._writes:
+            self.replay.action_write()
 
     def get_default_screen(self) -> ReplayScreen:
         return self.replay

@@ -1,0 +1,121 @@
+"""Settings that are compared: what tells them apart, and whether the comparison is fair."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from antlab.errors import InputError, printable
+from antlab.settings import SETTINGS, Setting, Settings
+from antlab.settings.kinds import Choice, Switch
+
+MOST = 4
+MARKS = "●◆▲■"  # so that colour alone need not tell them apart
+INKS = ("first", "second", "mark", "third")
+
+_DEPTHS = ("initial_depth", "max_depth")
+_SPEAK_FOR_THEMSELVES = ("selection", "series", "trail", "algorithm", "problem")
+# Odds are over all seeds, of runs that end at their solution.
+_NO_BEARING = ("seed", "stop_on_solution", "test_trail")
+
+
+def variable(settings: Settings) -> list[Setting]:
+    """Those that could change the odds."""
+    names = [name for name in SETTINGS if name not in _NO_BEARING and settings.applies(name)]
+    return [SETTINGS[name] for name in names]
+
+
+def suggested_values(settings: Settings, setting: Setting) -> list[str]:
+    """The value in use, and others if the setting has a list of them."""
+    values = [setting.show(getattr(settings, setting.name))]
+    if isinstance(setting.kind, Choice):
+        names = list(setting.kind.names)
+        values = names if len(names) <= MOST and values[0] in names else values + names
+    elif isinstance(setting.kind, Switch):
+        values = ["false", "true"]
+    return [value for value in dict.fromkeys(values) if value][:MOST]
+
+
+def varied(settings: Settings, setting: Setting, text: str) -> list[Settings]:
+    """The settings with each of the values in `text`. A comma alone may be part of a value."""
+    words = [word for word in re.split(r",?\s+|,$", text.strip()) if word]
+    values = [setting.default if word == "unset" else word for word in words]
+    contenders = list(dict.fromkeys(settings.replace(**{setting.name: v}) for v in values))
+    if not 2 <= len(contenders) <= MOST:
+        raise InputError(f"Give 2 to {MOST} different values, with spaces between them.")
+    return contenders
+
+
+def _depths(settings: Settings) -> tuple[int, int, int] | None:
+    """The least and the greatest of the first trees, and the greatest of any."""
+    if not settings.applies("max_depth"):
+        return None
+    return (*settings.initial_depths, settings.depth_limit)
+
+
+def _depth_text(settings: Settings) -> str:
+    low, high, limit = _depths(settings) or (0, 0, 0)
+    return f"{low}–{high}" + f" ≤{limit}" * (limit != high)
+
+
+def _of_several_series(contenders: Sequence[Settings]) -> list[Settings]:
+    trees = [settings for settings in contenders if _depths(settings)]
+    return trees if len({settings.series for settings in trees}) > 1 else []
+
+
+def depths_differ(contenders: Sequence[Settings]) -> bool:
+    """Whether series are compared, and their depths could be what makes the difference."""
+    return len(set(map(_depths, _of_several_series(contenders)))) > 1
+
+
+def depth_notices(contenders: Sequence[Settings]) -> list[str]:
+    """What to say where series are compared, at length and in brief."""
+    if not (trees := _of_several_series(contenders)):
+        return []
+    shallow, *_, deep = sorted(trees, key=lambda settings: _depths(settings)[::-1])  # type: ignore[index]
+    if not depths_differ(trees):
+        same = f"All have depths {_depth_text(deep)}"
+        return [f"{same}, so depth does not tell them apart.", f"{same}."]
+    both = ", ".join(f"{s.series} {_depth_text(s)}" for s in (shallow, deep))
+    return [
+        f"Their depths differ ({both}), and depth alone changes the odds. E makes them equal.",
+        f"Unfair: depths differ ({both}). E makes them equal.",
+        "Depths differ. E makes them equal.",
+    ]
+
+
+def with_equal_depths(contenders: Sequence[Settings]) -> list[Settings]:
+    """All as deep as the deepest."""
+    low, high, limit = max(filter(None, map(_depths, contenders)), key=lambda d: d[::-1])
+    return _with_depths(contenders, (low, high), limit)
+
+
+def with_own_depths(contenders: Sequence[Settings]) -> list[Settings]:
+    return _with_depths(contenders, None, None)
+
+
+def _with_depths(
+    contenders: Sequence[Settings], initial: tuple[int, int] | None, limit: int | None
+) -> list[Settings]:
+    depths = dict(zip(_DEPTHS, (initial, limit), strict=True))
+    return [s.replace(**depths) if _depths(s) else s for s in contenders]
+
+
+def label(settings: Settings, compared: Sequence[Settings]) -> str:
+    """Whatever tells these settings from the others."""
+    words = []
+    for setting in variable(settings):
+        name, value = setting.name, getattr(settings, setting.name)
+        others = [getattr(other, name) for other in compared if other.applies(name)]
+        if name not in _DEPTHS and any(other != value for other in others):
+            shown = setting.show(value) or "unset"
+            words.append(shown if name in _SPEAK_FOR_THEMSELVES else f"{setting.key} {shown}")
+    if _depths(settings) and len(set(filter(None, map(_depths, compared)))) > 1:
+        words.append(f"depths {_depth_text(settings)}")
+    alone = settings.series if settings.applies("series") else settings.algorithm
+    return printable(", ".join(words) or alone)
+
+
+def differences(before: Settings, after: Settings) -> dict[str, Any]:
+    """The values to change in `before`. It keeps its seed."""
+    values = {name: getattr(after, name) for name in SETTINGS if name != "seed"}
+    return {name: value for name, value in values.items() if value != getattr(before, name)}

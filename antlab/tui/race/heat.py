@@ -1,0 +1,34 @@
+"""One run at each of several settings, from the same seed, a generation at a time."""
+
+from collections.abc import Sequence
+from threading import Event
+
+from antlab.evolution import Evolution, Snapshot
+from antlab.settings import Settings
+
+_LONGEST_TURN = 0.05  # seconds
+
+
+class Heat:
+    """Its methods block, so they are for a thread."""
+
+    def __init__(self, contenders: Sequence[Settings], seed: int, stop: Event) -> None:
+        self.contenders, self.seed = tuple(contenders), seed
+        self._runs = [Evolution(settings.replace(seed=seed)) for settings in contenders]
+        self.snapshots: list[Snapshot] = [run.advance(stop=stop) for run in self._runs]
+
+    @property
+    def generation(self) -> int:
+        return max(snapshot.generation for snapshot in self.snapshots)
+
+    @property
+    def finished(self) -> bool:
+        return all(snapshot.finished for snapshot in self.snapshots)
+
+    def advance(self, generations: int, stop: Event) -> None:
+        """A slow run is cut short in its turn, and the others wait for it in the next."""
+        goal = generations + min((r.generation for r in self._runs if not r.finished), default=0)
+        self.snapshots = [
+            run.advance(max(0, goal - run.generation), seconds=_LONGEST_TURN, stop=stop)
+            for run in self._runs
+        ]

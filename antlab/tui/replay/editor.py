@@ -1,0 +1,44 @@
+"""The editor, over the replay."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from antlab.problems.ant.trail import Trail
+from antlab.program import Program
+from antlab.tui.dialogs import close, leave
+from antlab.tui.terminal import key
+from antlab.tui.write.desk import ABOUT, Desk
+
+
+class EditScreen(Screen[Program | None]):
+    """Dismisses with the program written. The subtree at `node` is selected at first."""
+
+    HELP = ABOUT
+    AUTO_FOCUS = "Source"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("escape,ctrl+t", "replay", "Step through its walk", "Step through"),
+        key("ctrl+q", "app.quit", "Quit", "Quit"),
+    ]
+    DEFAULT_CSS = "EditScreen { overflow: hidden hidden; }"
+
+    def __init__(self, program: Program, trail: Trail, node: int | None = None) -> None:
+        super().__init__()
+        self.desk = Desk(program, trail, node)
+
+    def compose(self) -> ComposeResult:
+        yield self.desk
+        yield Footer(compact=True, show_command_palette=False)
+
+    @property
+    def unsaved(self) -> str:
+        return "the program that you wrote" * self.desk.unsaved
+
+    def action_replay(self) -> None:
+        if self.desk.problem:
+            leave(self, "this text, which is no program yet" * self.desk.unsaved)
+        else:
+            close(self, self.desk.program)

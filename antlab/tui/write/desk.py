@@ -1,0 +1,219 @@
+"""The editor's panels: the text, the primitives, and what the program does."""
+
+import asyncio
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.geometry import Region, Size, clamp
+from textual.widget import Widget
+from textual.widgets import OptionList, TextArea
+
+from antlab.errors import InputError, printable
+from antlab.files import write_file
+from antlab.gp.primitives import NEUTRAL, Primitives
+from antlab.problems.ant.primitives import ANT
+from antlab.problems.ant.traces import trace
+from antlab.problems.ant.trail import Trail
+from antlab.program import Program, parse
+from antlab.program.notation import PROGRAM_FILE
+from antlab.tui.dialogs import Refilled, plain, save_as
+from antlab.tui.replay.wording import counted, outcome
+from antlab.tui.terminal import key
+from antlab.tui.widgets.drawing import Legend, OneOf
+from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.panels import Panels, entitle
+from antlab.tui.write.source import Source
+
+FIRST_ANT = "(if-food-ahead move right)"
+ABOUT = """
+Write a program as in (if-food-ahead move right). It is scored at each key. → completes a name, \
+and ; begins a comment. tab goes to the list of primitives, where enter puts one in at the cursor.
+
+ctrl+z and ctrl+y undo and redo, and f7 selects everything. Programs from ECJ or DEAP can be pasted.
+"""
+
+_MEANINGS = {
+    "move": "step ahead, and eat",
+    "left": "turn left",
+    "right": "turn right",
+    "if-food-ahead": "A if it is, else B",
+    "progn2": "A, then B",
+    "progn3": "A, B, then C",
+    "progn4": "A, B, C, then D",
+}
+_CHOICES = "0 none 1 A 2 B 3 both"
+_LEAST_TEXT, _LEAST_VIEW = Size(46, 7), 34
+_VERDICT_ROWS = 2
+
+
+class Desk(Vertical):
+    """`program` is that of the last text that could be read, and `problem` what is wrong since."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("ctrl+s", "save", "Save the program", "Save"),
+        key("ctrl+l", "lay_out", "Indent the program afresh"),
+        key("f1", "app.help", "Help", "Help"),
+    ]
+    DEFAULT_CSS = """
+    Desk {
+        #score { height: 1; padding: 0 1; }
+        #verdict { padding: 0 1; }
+        .panel, Source.panel, OptionList.panel {
+            border: round $foreground 25%;
+            border-title-color: $foreground;
+            border-title-style: bold;
+            border-subtitle-color: $foreground 62%;
+            background: $background;
+            padding: 0;
+            scrollbar-size-vertical: 1;
+            &:focus { border: round $primary; background-tint: $background 0%; }
+        }
+    }
+    """
+
+    def __init__(self, program: Program, trail: Trail, node: int | None = None) -> None:
+        super().__init__()
+        self.program, self.trail, self.problem = program, trail, ""
+        self.saved: list[Program] = []
+        self._kept, self._first_node = [program], node
+        self.source, self.grid = Source(program.primitives), TrailGrid(classes="panel")
+        self._list, self._legend = Refilled(classes="panel"), Legend()
+        self._score, self._verdict = OneOf(id="score"), OneOf(id="verdict")
+        self._panels = Panels(
+            self._plan, self.grid, self._legend, self.source, self._verdict, self._list
+        )
+
+    def compose(self) -> ComposeResult:
+        self._list.border_title = "Primitives"
+        self._list.set_options(map(plain, _listing(self.program.primitives)))
+        yield self._score
+        yield self._panels
+
+    def on_mount(self) -> None:
+        self.source.show(self.program, _LEAST_TEXT.width - 4, self._first_node)
+        self._try()
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self.source.text.strip()) and (
+            bool(self.problem) or self.program not in self._kept + self.saved
+        )
+
+    def show(self, program: Program) -> None:
+        """A program that is also held elsewhere, so that it needs no saving."""
+        self._kept.append(program)
+        self.take(program)
+
+    def take(self, program: Program | None) -> None:
+        if program and (program != self.program or self.problem):
+            self.source.show(program, self.source.size.width - 2)
+
+    def move_to(self, trail: Trail) -> None:
+        self.trail = trail
+        self._panels.rearrange()
+        self._try()
+
+    def _plan(self, size: Size) -> dict[Widget, Region]:
+        width, height = size
+        room = Size(max(1, min(width - _LEAST_TEXT.width, width * 2 // 3) - 2), max(1, height - 2))
+        board = TrailGrid.best_size(self.trail, room)
+        left = min(max(_LEAST_VIEW, board.width + 2), width)
+        legend = clamp(height - board.height - 2, 0, 2)
+        spare = height - _VERDICT_ROWS - _LEAST_TEXT.height
+        listed = max(3, min(self._list.option_count + 2, height // 2 + 1, spare))
+        text = height - listed - _VERDICT_ROWS
+        return {
+            self.grid: Region(0, 0, left, height - legend),
+            self._legend: Region(0, height - legend, left, legend),
+            self.source: Region(left, 0, width - left, text),
+            self._verdict: Region(left, text, width - left, _VERDICT_ROWS),
+            self._list: Region(left, height - listed, width - left, listed),
+        }
+
+    @on(TrailGrid.Rescaled)
+    def _explain_grid(self) -> None:
+        self._legend.show(*self.grid.entries())
+        entitle(self.grid, self.trail.name)
+        entitle(
+            self.source, "Program", f"size {self.program.size:,} · depth {self.program.depth:,}"
+        )
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._explain_grid)
+
+    @on(TextArea.Changed)
+    def _read(self) -> None:
+        try:
+            program, self.problem = parse(self.source.text, self.source.primitives), ""
+        except InputError as error:
+            self.problem = printable(str(error))
+            texts = self.problem, self.problem.partition(". ")[0], self.problem.partition(":")[0]
+            self._verdict.show(*([(f"✗ {text}", "third")] for text in texts))
+        else:
+            self.program = program
+            self._try()
+
+    @work(exclusive=True)
+    async def _try(self) -> None:
+        walk = await asyncio.to_thread(trace, self.program, self.trail)
+        self.grid.show(walk, walk.steps)
+        self._explain_grid()
+        self._score.show([(outcome(walk.score, walk.score), "strong")])
+        if not self.problem:
+            left = counted(walk.score.remaining, "pellet")
+            ending = "it stops, since a pass takes no action" if walk.stopped else "steps run out"
+            verdict = (
+                f"It leaves {left}: {ending}." if walk.score.remaining else "✓ It eats it all."
+            )
+            self._verdict.show([(verdict, "muted" if walk.score.remaining else "first")])
+
+    @on(OptionList.OptionSelected)
+    def _put_in(self, event: OptionList.OptionSelected) -> None:
+        """A function comes with terminals for its arguments, so that the text stays a program."""
+        primitives, gene = self.source.primitives, event.option_index
+        arguments = [primitives.names[0]] * primitives.arities[gene]
+        if gene == primitives.neutral:
+            arguments[0] = "3"
+        text = " ".join([primitives.names[gene], *arguments])
+        start, end = sorted(self.source.selection)
+        line = self.source.document.get_line(start[0])[: start[1]]
+        gap = " " * (line[-1:] not in " (")
+        text = gap + (f"({text})" if arguments else text)
+        self.source.replace(text, start, end, maintain_selection_offset=False)
+        self.source.focus()
+
+    def is_sound(self) -> bool:
+        """Whether the text is a program. If not, the user is told."""
+        if self.problem:
+            self.notify(f"Mend the text first: {self.problem}", severity="error")
+        return not self.problem
+
+    def action_lay_out(self) -> None:
+        if self.is_sound():
+            self.source.show(self.program, self.source.size.width - 2)
+
+    def action_save(self) -> None:
+        def write(path: Path) -> None:
+            write_file(path, f"{self.source.text.rstrip()}\n", PROGRAM_FILE)
+            self.saved.append(self.program)
+
+        if self.is_sound():
+            save_as(self.app, "Save the program", "program.txt", write)
+
+
+def _listing(primitives: Primitives) -> list[str]:
+    """A line for each opcode, as it is written."""
+    lines = []
+    for name, arity in zip(
+        primitives.names[: primitives.neutral], primitives.arities, strict=False
+    ):
+        call = " ".join([name, *(chr(ord("A") + place) for place in range(arity))])
+        meaning = _MEANINGS[name] if primitives == ANT else ""
+        lines.append(f"{f'({call})' if arity else call:<21}{meaning}".rstrip())
+    if primitives.join or primitives == ANT:
+        lines.append(f"{f'({NEUTRAL} 1 A B)':<21}{_CHOICES}")
+    return lines

@@ -1,0 +1,86 @@
+"""The race, and the fairness of what it and the odds compare."""
+
+import pytest
+
+import antlab
+from antlab import Settings
+from antlab.errors import InputError
+from antlab.experiments import odds as odds_module
+from antlab.settings import SETTINGS
+from antlab.tui.comparison import contenders
+from tests.tui.lab_stage import LARGE, opened, press, until, until_shown
+from tests.tui.stage import enter, piloted
+
+SHORT = Settings(seed=3, population=30, generations=8)
+SERIES = [Settings(series=name) for name in ("normal", "simple", "advanced")]
+
+
+@pytest.fixture(autouse=True)
+def few_runs(monkeypatch):
+    monkeypatch.setattr(odds_module, "MOST_RUNS", 3)
+    monkeypatch.setattr(odds_module, "MOST_RUNS_OF_OTHERS", 0)
+
+
+async def finish(pilot):
+    race = pilot.app.screen
+    await pilot.pause()
+    await until(lambda: race.heat and race.heat.contenders == tuple(race.contenders))
+    await until(lambda: race.heat.finished)
+    return race.heat.snapshots, await until_shown(pilot, "Finished")
+
+
+@piloted
+async def test_each_lane_is_the_run_of_its_settings_and_the_seed():
+    async with opened(SHORT) as pilot:
+        await pilot.press("6")
+        lanes, shown = await finish(pilot)
+        for lane, series in zip(lanes, ("normal", "simple", "advanced"), strict=True):
+            alone = antlab.run(SHORT, series=series)
+            assert (lane.program, lane.generation) == (alone.program, 8)
+            assert f" {alone.remaining} left" in shown
+        await pilot.press("V", *"population", "enter")
+        await enter(pilot, "10 20 40 1,000")
+        lanes, shown = await finish(pilot)
+        assert [len(lane.population) for lane in lanes] == [10, 20, 40, 1_000]
+        assert "depths" not in shown
+        await pilot.press("delete", "delete", "delete", "r")
+        lanes, _ = await finish(pilot)
+        assert [len(lane.population) for lane in lanes] == [40, 1_000]
+        assert lanes[0].seed == lanes[1].seed != 3
+        assert (await press(pilot, "escape")).settings == SHORT
+        assert (await press(pilot, "6", "A")).settings == SHORT.replace(population=40)
+
+
+@pytest.mark.parametrize("keys", ["6", "oT"], ids=["race", "odds"])
+@piloted
+async def test_unequal_depths_are_told_of_and_one_key_makes_them_equal(keys):
+    async with opened(SHORT) as pilot:
+        await pilot.press(*keys)
+        await until_shown(pilot, "depths differ (normal 2–4, advanced 3–5). E makes them equal")
+        await pilot.press("E")
+        await until_shown(pilot, "All have depths 3–5")
+        compared = pilot.app.screen.contenders
+        assert [(*s.initial_depths, s.depth_limit) for s in compared] == [(3, 5, 5)] * 3
+
+
+@piloted
+async def test_lanes_show_the_whole_path_where_there_is_room():
+    async with opened(SHORT, LARGE) as pilot:
+        await pilot.press("6")
+        lanes, _ = await finish(pilot)
+        grids = [grid for grid in pilot.app.screen.query("TrailGrid") if grid.size.area]
+        assert [grid.trace.program for grid in grids] == [lane.program for lane in lanes]
+
+
+def test_depths_are_no_matter_unless_series_are_compared():
+    assert contenders.depths_differ(SERIES)
+    assert not contenders.depths_differ(SERIES[1:])
+    assert not contenders.depth_notices([Settings(max_depth=6), Settings(algorithm="random")])
+    assert not contenders.depth_notices([Settings(max_depth=6), Settings()])
+    assert contenders.with_own_depths(contenders.with_equal_depths(SERIES)) == SERIES
+
+
+@pytest.mark.parametrize("text", ["5%", "5% 0.05", "1% 2% 3% 4% 5%", "5% much"])
+def test_values_that_make_no_race_are_refused(text):
+    with pytest.raises(InputError):
+        contenders.varied(Settings(), SETTINGS["mutation"], text)

@@ -1,0 +1,73 @@
+"""The editor: in the lab, and alone."""
+
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+from textual import events
+
+from antlab import parse
+from antlab.problems.ant.trail import load_trail
+from antlab.tui.replay import ReplayApp
+from antlab.tui.write.source import laid_out
+from tests import naive
+from tests.conftest import KOZA
+from tests.tui.lab_stage import message, opened, press, until_shown
+from tests.tui.stage import on_show, piloted
+
+
+@given(naive.program_texts, st.integers(10, 80))
+def test_laid_out_text_is_the_program_and_each_span_its_subtree(text, width):
+    program = parse(text)
+    text, spans = laid_out(program, width)
+    assert parse(text) == program
+    for node, (start, end) in enumerate(spans):
+        if not program.name(node).isdigit():
+            assert parse(text[start:end]) == program.subtree(node)
+
+
+@piloted
+async def test_replay_alone_opens_the_editor_which_scores_each_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    app = ReplayApp([], [load_trail("santa-fe")], playing=False)
+    async with app.run_test() as pilot:
+        await until_shown(pilot, "eats 11 of 89")
+        await pilot.press("f7", *"mo")
+        await until_shown(pilot, "line 1, column 1: unknown name 'mo'")
+        await pilot.press("right")
+        await until_shown(pilot, "eats 3 of 89")
+        await pilot.press("f7", "tab", "end", "enter")
+        assert app.screen.desk.source.text == "(neut-progn 3 move move)"
+        await pilot.press("f7")
+        app.post_message(events.Paste(f"; Koza's\n{KOZA}"))
+        await until_shown(pilot, "eats 89 of 89 in 545 steps")
+        await pilot.press("ctrl+c")
+        assert "lose the program that you wrote?" in await on_show(pilot)
+        await pilot.press("n", "ctrl+s", "enter", "escape")
+        assert Path("program.txt").read_text() == f"; Koza's\n{KOZA}\n"
+        assert app.screen.program == parse(KOZA)
+        await pilot.press("ctrl+c")
+        assert app.return_code == 0
+
+
+@piloted
+async def test_text_that_is_no_program_is_not_lost_without_asking():
+    app = ReplayApp([parse("move")], [load_trail("santa-fe")], playing=False)
+    async with app.run_test() as pilot:
+        await pilot.press("W", "f7", *"(progn2", "enter", *"left", "escape")
+        assert "lose this text" in await on_show(pilot)
+        await pilot.press("n")
+        assert app.screen.desk.source.text == "(progn2\n  left"
+
+
+@piloted
+async def test_the_labs_editor_keeps_its_text_and_takes_back_the_debuggers_edits():
+    async with opened() as pilot:
+        best = (await press(pilot, "7", "ctrl+o")).program
+        desk = pilot.app.screen.desk
+        assert desk.program == best
+        await pilot.press("ctrl+z", "ctrl+t", "down", "enter", "enter", "escape")
+        await press(pilot, "escape", "7")
+        assert desk.source.text == "(if-food-ahead left right)"
+        await pilot.press("(", "ctrl+r")
+        assert "Mend the text first" in await message(pilot)
