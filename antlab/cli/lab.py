@@ -22,13 +22,16 @@ def lab_command(source: str | None, **options: Any) -> None:
     In place of a scenario, a saved ant reopens as its whole run.
     """
     from antlab.tui.app import LabApp
+    from antlab.tui.lab.earlier import repeating_command
     from antlab.tui.terminal import run_app
 
     given = given_settings(options)
     opening, trusted = _checked(source, given), named_code(given)
     for code in trusted:
         code.load()
-    run_app(LabApp(opening, trusted))
+    run_app(app := LabApp(opening, trusted))
+    if run := app.session.run:
+        print(f"Repeat this run with: {repeating_command(run.furthest)}")
 
 
 def _checked(source: str | None, given: dict[str, Any]) -> "Source":

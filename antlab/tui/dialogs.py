@@ -16,7 +16,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from antlab.errors import InputError, printable
-from antlab.files import check_writable, named_file
+from antlab.files import FileKind, check_output, check_writable, named_file
 
 Answer = TypeVar("Answer")
 _LINE_BREAK = "↵"
@@ -223,14 +223,16 @@ def save_as(
     name: str,
     write: Callable[[Path], object],
     done: Callable[[Path], object] | None = None,
+    *,
+    kind: FileKind | None = None,
 ) -> None:
-    """Ask for a path and `write` to it, but over an existing file only with leave."""
+    """Ask for a path and `write` to it. It replaces only a file of its `kind`, and with leave."""
 
     def read(text: str) -> Path:
         if not text.strip():
             raise InputError("Give the file a name.")
         path = named_file(text.strip())
-        check_writable(path)
+        check_output(path, kind) if kind else check_writable(path)
         return path
 
     def chosen(path: Path | None) -> None:

@@ -75,8 +75,12 @@ class Glyphs(LineFilter):
         return [Segment(text.translate(self._stand_ins), *rest) for text, *rest in segments]
 
 
+def has_sixteen_colours(app: App[Any]) -> bool:
+    return not app.is_headless and app.console.color_system in ("standard", "windows")
+
+
 def needs_shapes(app: App[Any]) -> bool:
     """Whether a picture must do without tinted half blocks, and tell things apart by shape."""
-    if app.no_color or app.native_ansi_color or app.console.color_system in ("standard", "windows"):
+    if app.no_color or app.native_ansi_color or has_sixteen_colours(app):
         return True
     return any(isinstance(each, Glyphs) and each.only_ascii for each in app.get_line_filters())

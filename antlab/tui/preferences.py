@@ -7,7 +7,9 @@ import msgspec
 from platformdirs import user_config_path
 
 from antlab.errors import InputError
-from antlab.files import write_file
+from antlab.files import FileKind, write_file
+
+_KIND = FileKind("the lab's preferences", bool)  # whatever has that name
 
 
 class Preferences(msgspec.Struct):
@@ -29,4 +31,4 @@ def load_preferences() -> Preferences:
 def keep_preferences(preferences: Preferences) -> None:
     with suppress(OSError, InputError):  # a look is not worth an error
         _path().parent.mkdir(parents=True, exist_ok=True)
-        write_file(_path(), msgspec.json.encode(preferences))
+        write_file(_path(), msgspec.json.encode(preferences), _KIND)

@@ -26,6 +26,7 @@ from antlab.tui.help import Help
 from antlab.tui.palette import Palette
 from antlab.tui.preferences import Preferences, keep_preferences, load_preferences
 
+OUT_OF_MEMORY = "out of memory. Try a smaller population, max-size or --workers."
 _HUNG_UP = 129  # the exit code after SIGHUP
 _PAGING = ("page_up", "page_down", "command_list('page_up')", "command_list('page_down')")
 
@@ -103,8 +104,12 @@ class BaseApp(App[None]):
         options["markup"] = False
         super().notify(plain(message).plain, title=printable(title), **options)
 
-    def refuse(self, error: InputError) -> None:
-        self.notify(str(error), severity="error", timeout=10)
+    def refuse(self, error: InputError | MemoryError) -> None:
+        self.notify(
+            str(error) if isinstance(error, InputError) else OUT_OF_MEMORY,
+            severity="error",
+            timeout=10,
+        )
 
     def note_resemblances(self, trails: Iterable[Trail]) -> None:
         for message in filter(None, map(resemblance, trails)):
@@ -171,9 +176,9 @@ def _takes_unicode() -> bool:
     return all(name.lower().replace("-", "") == "utf8" for name in encodings)
 
 
-def _end_with_terminal(terminal: int) -> None:
+def _end_with_terminal() -> None:
     """No hang-up signal need come, and Textual would then read the dead terminal for ever."""
-    while os.isatty(terminal):
+    while os.isatty(0):
         time.sleep(0.5)
     os._exit(_HUNG_UP)
 
@@ -181,7 +186,7 @@ def _end_with_terminal(terminal: int) -> None:
 def run_app(app: BaseApp) -> None:
     """Run in the user's terminal, with the look that they last chose."""
     require_terminal()
-    Thread(target=_end_with_terminal, args=[sys.stdin.fileno()], daemon=True).start()
+    Thread(target=_end_with_terminal, daemon=True).start()
     kept = load_preferences()
     if kept.theme in app.available_themes:
         app.theme = kept.theme

@@ -5,11 +5,14 @@ from contextlib import asynccontextmanager
 from functools import partial
 from unittest.mock import patch
 
+from textual._context import active_app
 from textual._wait import wait_for_idle
 
 from antlab import Settings
 from antlab.tui.app import LabApp
-from antlab.tui.lab.live import Playback
+from antlab.tui.lab import live
+from antlab.tui.lab.live import Playback, State
+from antlab.tui.lab.walker import Walker
 from tests.tui.stage import on_show
 
 SMALL, LARGE = (80, 24), (200, 60)
@@ -21,6 +24,7 @@ ENDLESS = Settings(seed=1, steps=160, population=40, generations=60)
 async def until(condition):
     async with asyncio.timeout(PATIENCE):
         while not condition():
+            assert not getattr(active_app.get(None), "_exception", None), "the lab has crashed"
             await asyncio.sleep(0.01)
 
 
@@ -31,22 +35,25 @@ async def until_shown(pilot, text):
     return screen
 
 
+def is_still(app):
+    """Whether the run is paused or has ended, and the screen on show has caught up with it."""
+    session, screen = app.session, app.screen
+    run = session.run
+    if not run or session.waiting_for or run._duty is not live._Duty.FOLLOW_PLAYBACK:
+        return False
+    if run.state is State.PLAYING or getattr(screen, "_paint_is_due", False):
+        return False
+    reading = any(worker.group in ("scores", "roster") for worker in app.workers)
+    return not reading and all(walker._shown == walker._wanted for walker in screen.query(Walker))
+
+
 async def settled(pilot):
-    """Wait until the run is paused or has ended, and return its snapshot."""
-    app, session = pilot.app, pilot.app.session
-
-    def is_still():
-        run = session.run
-        if not run or session.waiting_for or run.busy:
-            return False
-        return run.ended or not session.playback.playing
-
-    await pilot.pause()
-    await until(is_still)
-    if app.screen is app.lab:
-        await until(lambda: app.lab.settled)
-    await pilot.pause()
-    return session.run.snapshot
+    """Wait for that, and return the run's snapshot."""
+    while True:
+        await until(lambda: is_still(pilot.app))
+        await pilot.pause()
+        if is_still(pilot.app):
+            return pilot.app.session.run.snapshot
 
 
 async def press(pilot, *keys):

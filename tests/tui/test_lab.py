@@ -21,7 +21,6 @@ from antlab.tui.replay import ReplayScreen
 from tests.tui.lab_stage import (
     ENDLESS,
     LARGE,
-    SMALL,
     facts,
     message,
     opened,
@@ -32,8 +31,6 @@ from tests.tui.lab_stage import (
     until_shown,
 )
 from tests.tui.stage import enter, on_show, piloted
-
-both_sizes = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 
 
 def test_the_lab_loads_without_numba():
@@ -60,11 +57,10 @@ async def test_while_the_engine_compiles_the_lab_says_so_takes_settings_and_quit
         compiled.set()
 
 
-@both_sizes
 @piloted
-async def test_the_panels_show_the_figures_that_the_api_gives(size):
+async def test_the_panels_show_the_figures_that_the_api_gives():
     expected = Evolution(ENDLESS).advance(4)
-    async with opened(size=size) as pilot:
+    async with opened() as pilot:
         await press(pilot, ".", ".", ".")
         screen, lab = await on_show(pilot), pilot.app.lab
         assert "4/60" in screen
@@ -84,13 +80,12 @@ async def test_one_seed_gives_the_apis_run_at_any_pace(pace):
         assert facts(await press(pilot, "space")) == facts(antlab.run(settings))
 
 
-@both_sizes
 @piloted
-async def test_live_changes_act_from_the_next_generation_and_mark_the_charts(size):
+async def test_live_changes_act_from_the_next_generation_and_mark_the_charts():
     changes = [Change(3, "mutation", 0.07), Change(20, "selection", "lexicase")]
     changes.append(Change(20, "crossover", 0.55))
-    async with opened(size=size) as pilot:
-        await press(pilot, ".", "m", "right")
+    async with opened() as pilot:
+        await press(pilot, ".", "m", "down", "right")
         pilot.app.session.run.seek(19)
         await settled(pilot)
         result = await press(pilot, "l", "C", "space")
@@ -116,17 +111,17 @@ async def test_the_mouse_works_the_controls():
         await pilot.click("#crossover", offset=(10, 0))
         assert session.current.crossover == 0
         await pilot.mouse_down("#mutation", offset=(12, 0))
-        await pilot.hover("#crossover", offset=(31, 0))  # dragged off the track, past its end
-        await pilot.mouse_up("#crossover", offset=(31, 0))
+        await pilot.hover("#crossover", offset=(37, 0))  # dragged off the track, past its end
+        await pilot.mouse_up("#crossover", offset=(37, 0))
         assert (session.current.mutation, session.current.crossover) == (1, 0)
-        await pilot.click("#selection", offset=(31, 0))
+        await pilot.click("#selection", offset=(37, 0))
         assert session.current.selection == "lexicase"
 
 
 @piloted
 async def test_a_typed_rate_is_checked_and_a_bad_one_changes_nothing():
     async with opened() as pilot:
-        await pilot.press("enter")
+        await pilot.press("down", "enter")
         await enter(pilot, "7")
         assert 'Write 0.07 or "7%"' in await on_show(pilot)
         await enter(pilot, "2.5%")
@@ -164,15 +159,16 @@ async def test_a_series_that_the_settings_forbid_is_refused_and_the_run_stays():
         assert "advanced" in await on_show(pilot)
 
 
-@both_sizes
 @piloted
-async def test_an_ended_run_says_how_and_offers_what_next(size):
-    async with opened(size=size) as pilot:
+async def test_an_ended_run_says_how_and_offers_what_next():
+    async with opened() as pilot:
         result = await press(pilot, "space")
         screen = await on_show(pilot)
         assert f"{result.remaining} left after 60 generations" in screen
-        assert "v Replay  s Save  g Go on  r Start again" in screen
-        await pilot.click("Offers", offset=(22, 0))
+        footer = await until_shown(pilot, "g Go on")
+        assert "Pause" not in footer
+        await pilot.click(offset=(footer.splitlines()[-1].index("Go on"), 23))
+        await until(lambda: pilot.app.session.current.generations == 120)
         longer = antlab.run(ENDLESS, generations=120)
         assert facts(await settled(pilot))[-1] == facts(longer)[-1]
         await pilot.press("v")

@@ -158,7 +158,7 @@ async def test_your_own_function_joins_the_switcher():
         await enter(pilot, "mine.py:first")
         await until(lambda: callable(pilot.app.session.current.selection))
         await press(pilot, "l")
-        await pilot.press("down", "down", "left")
+        await pilot.press("down", "down", "down", "left")
         assert "mine.py:first" in await on_show(pilot)
         changes = [Change(2, "selection", "mine.py:first")]
         assert facts(await press(pilot, "space")) == facts(

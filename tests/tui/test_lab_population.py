@@ -10,7 +10,7 @@ from antlab import Evolution
 from antlab.tui.lab.error_picture import pooled
 from antlab.tui.lab.roster import Roster
 from antlab.tui.replay import ReplayScreen
-from tests.tui.lab_stage import ENDLESS, LARGE, SMALL, opened, settled, until
+from tests.tui.lab_stage import ENDLESS, LARGE, SMALL, opened, press, settled, until
 from tests.tui.stage import on_show, piloted
 
 
@@ -31,7 +31,7 @@ async def showing(pilot, generation):
     await until(
         lambda: screen.list.roster and screen.list.roster.population.generation == generation
     )
-    await until(lambda: screen.settled)
+    await settled(pilot)
     return screen
 
 
@@ -62,7 +62,7 @@ async def test_the_list_sorts_and_any_ant_opens_in_the_grid_the_tree_and_replay(
         screen = await population_view(pilot, 12)
         best = min(antlab.score(program, steps=160).remaining for program in programs)
         assert screen.walker.grid.trace.score.remaining == best
-        await pilot.press("s", "S", "down")
+        await pilot.press("k", "K", "down")
         await showing(pilot, 12)
         assert "↓Size" in await on_show(pilot)
         assert screen.program_tree.program.size == sorted(p.size for p in programs)[-2]
@@ -79,10 +79,10 @@ async def test_the_list_sorts_and_any_ant_opens_in_the_grid_the_tree_and_replay(
 @piloted
 async def test_each_line_of_the_picture_is_an_ants_meals_with_clusters_kept_together(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")  # which draws one ant a line, in plain characters
-    async with opened(size=(95, 44)) as pilot:  # 89 pellets by 40 ants
+    async with opened(size=(95, 46)) as pilot:  # 89 pellets by 40 ants
         screen = await population_view(pilot, 12)
-        await pilot.press("x")
-        lines = (await on_show(pilot)).splitlines()[2:42]
+        await press(pilot, "x")
+        lines = (await on_show(pilot)).splitlines()[3:43]
         eaten = [antlab.score(program, steps=160).eaten for program in programs_of(12)]
         assert [line.count("█") for line in lines] == [eaten[n] for n in screen.picture.order]
         clusters = screen.list.roster.clusters[screen.picture.order].tolist()

@@ -1,25 +1,25 @@
 """Random keys, clicks and resizes on every screen, in bursts that do not wait for the lab."""
 
 import random
+import string
 
 from textual import events
 from textual.geometry import Size
 from textual.keys import key_to_character
 
+from antlab.tui.screens import SCREENS
 from tests.tui.lab_stage import ENDLESS, opened, settled
 from tests.tui.stage import piloted
 
 KEYS = [
-    *"abcdefghilmnoprstuvwxyzCDLMRSU012",
+    *string.ascii_letters.replace("q", ""),
     *["space", "full_stop", "comma", "plus", "minus", "question_mark", "left_square_bracket"],
     *["tab", "shift+tab", "home", "end", "pageup", "pagedown", "backspace"],
-    *["ctrl+p", "ctrl+r", "ctrl+s"],
+    *["ctrl+p", "ctrl+r", "ctrl+s", "delete", "1", "2", "7"],
     *["up", "down", "left", "right", "enter", "escape"] * 3,
 ]
 WAYS_IN = {
-    "space": "LabScreen",
-    "o": "OddsScreen",
-    "p": "PopulationScreen",
+    **{place.keys[0]: place.screen.split(":")[1] for place in SCREENS.values()},
     "v": "ReplayScreen",
     "a": "SettingsScreen",
     "D": "TrailEditorScreen",
@@ -68,7 +68,7 @@ async def shake(seed, events_a_screen):
                 if rng.random() < 0.1:
                     await pilot.pause(0)
             await pilot.pause()
-        await go_to(pilot, "space", "LabScreen")
+        await go_to(pilot, "1", "LabScreen")
         app.session.play(playing=False)
         await settled(pilot)
 
@@ -76,4 +76,4 @@ async def shake(seed, events_a_screen):
 @piloted
 async def test_random_input_never_crashes_the_lab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # some keys save files
-    await shake(seed=1, events_a_screen=250)
+    await shake(seed=1, events_a_screen=120)

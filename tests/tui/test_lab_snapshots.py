@@ -35,7 +35,7 @@ def picture(request, snap_compare, monkeypatch):
                 await settled(pilot)
                 await press(pilot, *keys)
             await act(pilot)
-            await until(lambda: pilot.app.screen.settled)
+            await settled(pilot)
 
         app = paused_lab(Settings(seed=2, generations=60), pace=15)
         return snap_compare(app, terminal_size=size, run_before=before)

@@ -11,7 +11,7 @@ from textual.widgets import Button, Input, Label, Static
 
 from antlab.errors import InputError
 from antlab.files import write_file
-from antlab.scenario import format_scenario
+from antlab.scenario import SCENARIO_FILE, format_scenario
 from antlab.settings import SETTINGS, Settings
 from antlab.tui.dialogs import Dialog, leave, plain, save_as
 from antlab.tui.editors.fields import Listed, Typed, field_for
@@ -131,10 +131,10 @@ class SettingsScreen(Dialog[Settings | None]):
             return
 
         def write(path: Path) -> None:
-            write_file(path, format_scenario(settings, path.parent))
+            write_file(path, format_scenario(settings, path.parent), SCENARIO_FILE)
             self._kept.append(settings)
 
-        save_as(self.app, "Save as a scenario", "scenario.toml", write)
+        save_as(self.app, "Save as a scenario", "scenario.toml", write, kind=SCENARIO_FILE)
 
     def action_cancel(self) -> None:
         leave(self, self.unsaved)

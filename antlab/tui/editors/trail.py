@@ -14,7 +14,7 @@ from textual.widgets import Footer
 
 from antlab.errors import InputError, quoted
 from antlab.files import write_file
-from antlab.problems.ant.trail import HEADINGS, Cell, Trail, format_trail
+from antlab.problems.ant.trail import HEADINGS, TRAIL_FILE, Cell, Trail, format_trail
 from antlab.settings import SETTINGS
 from antlab.tui.dialogs import Ask, Pick, close, leave, plain, save_as
 from antlab.tui.terminal import key
@@ -199,14 +199,14 @@ Ctrl takes the lower one.
 
     def action_save(self, then_use: bool = False) -> None:
         def write(path: Path) -> None:
-            write_file(path, format_trail(self.versions.current))
+            write_file(path, format_trail(self.versions.current), TRAIL_FILE)
             self.versions.mark_saved()
             self._names[self.versions.current] = path.name
             self._show()
             if then_use:
                 close(self, self.trail)
 
-        save_as(self.app, "Save the trail", "trail.txt", write)
+        save_as(self.app, "Save the trail", "trail.txt", write, kind=TRAIL_FILE)
 
     def action_use(self) -> None:
         def chosen(save: bool | None) -> None:

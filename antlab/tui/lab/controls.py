@@ -19,6 +19,11 @@ from antlab.user_code import UserCode
 # Per node, anything past 15% is much the same, so the low rates get most of the track.
 _MUTATION_STOPS = [p / 100 for p in (*range(15), *range(15, 30, 5), *range(30, 101, 10))]
 _CROSSOVER_STOPS = [p / 100 for p in range(0, 101, 5)]
+_SERIES = {
+    "normal": "no code can be switched off",
+    "simple": "choosers can switch code off",
+    "advanced": "choosers, which mutation can also add",
+}
 
 CONTROL_BINDINGS: list[BindingType] = [
     key("m", "nudge('mutation', 1)", "More mutation"),
@@ -44,6 +49,13 @@ class Tunable(Protocol):
 
 
 class Controls(Vertical):
+    DEFAULT_CSS = """
+    Controls {
+        height: auto;
+        padding: 0 1;
+        &.in-pairs { layout: grid; grid-size-columns: 2; grid-rows: 1; grid-gutter: 0 2; }
+    }
+    """
     NAMES: ClassVar[tuple[str, ...]] = ("mutation", "crossover", "selection", "series")
 
     def __init__(self, session: Tunable) -> None:
@@ -65,6 +77,7 @@ class Controls(Vertical):
             for name, control in self._controls.items():
                 control.disabled = not settings.applies(name)
                 control.show(getattr(settings, name))
+                control.about = _about(name, settings)
 
     def nudge(self, name: str, direction: int) -> None:
         self.show()
@@ -84,7 +97,9 @@ class Controls(Vertical):
     async def enter(self, name: str) -> None:
         setting, now, ask = SETTINGS[name], self._controls[name].value, self.app.push_screen_wait
         if name == "series":
-            value = await ask(Pick("Series, for a new run", [(s, s) for s in SERIES], now))
+            value = await ask(
+                Pick("Series, for a new run", [(f"{s}: {_SERIES[s]}", s) for s in SERIES], now)
+            )
         elif name == "selection":
             value = await self._pick_scheme(now)
         else:
@@ -95,8 +110,7 @@ class Controls(Vertical):
 
     async def _pick_scheme(self, now: object) -> object:
         choices: list[tuple[str, object]] = [
-            (f"{s}: {SELECTIONS[s].description if isinstance(s, str) else 'your own'}", s)
-            for s in self._session.schemes
+            (f"{s}: {_scheme(s)}", s) for s in self._session.schemes
         ]
         choices.append(("Your own function…", UserCode))
         scheme = await self.app.push_screen_wait(Pick("Selection", choices, now))
@@ -112,3 +126,18 @@ class Controls(Vertical):
             self.notify(str(error), severity="error", timeout=10)
             return None
         return scheme
+
+
+def _about(name: str, settings: Settings) -> str:
+    if name == "mutation":
+        part = "each node of a child" if settings.mutation_kind == "point" else "a child"
+        return f"Mutation: the chance that {part} is changed at random."
+    if name == "crossover":
+        return "Crossover: the share of children that get a branch from a second parent."
+    if name == "series":
+        return f"Series: {_SERIES[settings.series]}. A change starts a new run."
+    return f"Selection picks the parents: {_scheme(settings.selection)}."
+
+
+def _scheme(scheme: object) -> str:
+    return SELECTIONS[scheme].description if isinstance(scheme, str) else "your own function"

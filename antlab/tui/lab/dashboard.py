@@ -4,82 +4,72 @@ import asyncio
 import math
 from typing import TYPE_CHECKING
 
-from textual import work
+from textual import events, on, work
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal, Vertical
-from textual.geometry import Size
-from textual.widgets import Footer, Static
+from textual.geometry import Region, Size
+from textual.widget import Widget
+from textual.widgets import Footer
 
-from antlab.problems.ant.trail import Trail
 from antlab.program import Program
 from antlab.settings import Settings
 from antlab.tui.lab import wording
 from antlab.tui.lab.controls import Controls
-from antlab.tui.lab.live import PACES
-from antlab.tui.lab.offers import Offers
+from antlab.tui.lab.live import PACES, State
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.statistics import Statistics
 from antlab.tui.lab.view import RunView
 from antlab.tui.lab.walker import Walker
 from antlab.tui.widgets.bar import ScreenBar
-from antlab.tui.widgets.drawing import Lines
-from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.drawing import Legend, Lines, OneOf
+from antlab.tui.widgets.panels import Panels, take_bottom, take_left, take_top
 from antlab.tui.widgets.slider import Control, Slider
 from antlab.tui.widgets.tree import ProgramTree
 
 if TYPE_CHECKING:
     from antlab.problems.ant.traces import Score
 
-_LEAST_LEFT, _LEAST_RIGHT, _THREE_COLUMNS = 34, 46, 96  # widths
+_LEAST_RIGHT, _THREE_COLUMNS = 46, 96  # widths
+_LEAST_DETAILS = 7  # rows
 
 
 class Dashboard(RunView):
     """Lays out and paints the panels. `LabScreen` adds what the keys do."""
 
-    AUTO_FOCUS = "#mutation"
+    AUTO_FOCUS = ""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.program_tree = ProgramTree(classes="panel")
         self.program_tree.can_focus = False
-        self.program_tree.border_title = "Best program"
         self.walker, self.controls = Walker(self.program_tree), Controls(session)
         self.statistics = Statistics()
         self.pace = Slider("Pace", PACES, _describe_pace, id="pace", label_width=4, value_width=6)
+        self.pace.about = "Pace: generations a second. It has no effect on the outcome."
         self.charted = list(session.measures)  # more than fit, perhaps
         self.trail_number = 0
         self.scores: list[Score] = []  # of the best ant, on each of `wording.all_trails`
-        self._state, self._details = Lines(id="state"), Lines(id="details", classes="panel")
-        self._score_summary = Lines(id="scores")
-        self._badge, self._offers = Static("antlab", id="name"), Offers()
+        self._state, self._hint = OneOf(id="state"), OneOf(id="hint")
+        self._details, self._score_summary = (
+            Lines(id="details", classes="panel"),
+            OneOf(id="scores"),
+        )
+        self._legend, self._tree_legend = Legend(), Legend()
+        self._panels = Panels(
+            self._plan,
+            *(self.walker, self._legend, self.controls, self._details, self._hint),
+            *(self._state, self.pace, self.statistics),
+            *(self._score_summary, self.program_tree, self._tree_legend),
+        )
         self._scored: tuple[Program, Settings] | None = None
-        self._fitted: tuple[Size, int, int] | None = None
         self._run_shown: object = None
+        self._keys_shown: object = None
 
     def compose(self) -> ComposeResult:
         self.controls.border_title, self._details.border_title = "Controls", "Run"
+        self.program_tree.border_title = "Best program"
         yield ScreenBar()
-        with Horizontal(id="header"):
-            yield self._state
-            yield self._offers
-            yield self.pace
-        with Horizontal():
-            with Vertical(id="left"):
-                yield self.walker
-                yield Static(id="legend")
-                yield self.controls
-                yield self._details
-            with Container(id="right"):
-                yield self.statistics
-                with Vertical(id="program"):
-                    yield self._score_summary
-                    yield self.program_tree
-                    yield Static(id="tree-legend")
-        yield Footer(compact=True)
-
-    @property
-    def settled(self) -> bool:
-        return super().settled and not any(w.group == "scores" for w in self.workers)
+        yield self._panels
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_screen_resume(self) -> None:
         self.session.play(held=False)
@@ -88,12 +78,9 @@ class Dashboard(RunView):
         self.session.play(held=True)
         self.walker.walk(False)
 
-    def on_resize(self) -> None:
-        self.paint_soon()
-
     def on_trail_grid_rescaled(self) -> None:
-        self.query_one("#legend", Static).update(self.walker.grid.legend(), layout=False)
-        self.query_one("#tree-legend", Static).update(self.program_tree.legend(), layout=False)
+        self._legend.show(*self.walker.entries())
+        self._tree_legend.show(*self.program_tree.entries())
 
     def on_control_moved(self, event: Control.Moved) -> None:
         if event.name == "pace":
@@ -101,36 +88,41 @@ class Dashboard(RunView):
         elif self.session.run:
             self.session.run.seek(event.value)
 
+    @on(events.DescendantFocus)
+    @on(events.DescendantBlur)
+    def _explain(self) -> None:
+        if isinstance(self.focused, Control):
+            self._hint.show([(self.focused.about, "muted")])
+        elif settings := self.session.current:
+            self._hint.show(*wording.goal(settings))
+
     def paint(self) -> None:
         session, run = self.session, self.session.run
-        self._state.show(wording.state(session))
-        self._offers.display = ended = bool(run and run.ended and not session.waiting_for)
-        self._badge.display = self.pace.display = not ended or self.size.width >= 120
+        self._state.show(*wording.state(session))
         self.pace.show(session.playback.pace)
         self.controls.show()
+        self._explain()
         if (measures := self.charted[-self.statistics.room :]) != session.measures:
             session.chart(measures)
         self.statistics.show(run, measures)
         if not (settings := run.snapshot.settings if run else session.current):
             return
-        trails = wording.all_trails(settings)
-        trail, role = trails[self.trail_number % len(trails)]
-        self._fit(trail)
-        self._score_summary.display = len(trails) > 1
         is_new, self._run_shown = run is not self._run_shown, run
-        playing = session.playback.playing
+        playing, ended = session.playback.playing, bool(run and run.state is State.ENDED)
         program = run.snapshot.program if run else None
-        self.walker.show(program, trail, role, hurry=is_new or ended or not playing)
+        self.walker.show(program, settings, self.trail_number, hurry=is_new or ended or not playing)
         self.walker.walk(self.is_active and (playing or ended))
+        self._panels.rearrange()
+        if self._keys_shown != (keys := (bool(run), playing, ended, bool(session.earlier))):
+            self._keys_shown = keys
+            self.refresh_bindings()
         if is_new:
             self.scores, self._scored = [], None
-            self.refresh_bindings()
         if run:
             if self._scored != (scored := (run.snapshot.program, settings)):
                 self._scored = scored
                 self._score(*scored)
-            room = self._details.size.height
-            self._details.show(*wording.details(run.snapshot, self.scores, room))
+            self._details.show(*wording.details(run.snapshot, self.scores, self._details.size))
 
     @work(exclusive=True, group="scores")
     async def _score(self, program: Program, settings: Settings) -> None:
@@ -138,24 +130,57 @@ class Dashboard(RunView):
 
         trails = [trail for trail, _ in wording.all_trails(settings)]
         self.scores = await asyncio.to_thread(lambda: [score(program, t) for t in trails])
-        self._score_summary.show(wording.score_summary(settings, self.scores))
+        self._score_summary.show(*wording.score_summary(settings, self.scores))
         self.paint_soon()
 
-    def _fit(self, trail: Trail) -> None:
-        """Give the grid the size at which the trail shows best, and the other panels the rest."""
-        if self._fitted == (fitted := (self.size, trail.width, trail.height)):
-            return
-        self._fitted, (width, height) = fitted, self.size
-        most = min(width - _LEAST_RIGHT, max(66, trail.width + 2, width * 2 // 5), width // 2 + 14)
-        rows = height - 4 - len(Controls.NAMES)
-        board = TrailGrid.best_size(trail, Size(max(_LEAST_LEFT, most) - 2, max(1, rows)))
-        left, spare = max(_LEAST_LEFT, board.width + 2), rows - max(16, board.height)
-        self.query_one("#left").styles.width = left
-        self.set_class(spare >= 3, "roomy")
-        self.set_class(spare >= 9, "detailed")
-        self.set_class(width - left >= _THREE_COLUMNS, "wide")
-        self.walker.styles.height = max(16, board.height) + 2 if spare >= 9 else "1fr"
-        self.call_after_refresh(self.paint_soon)
+    def _plan(self, size: Size) -> dict[Widget, Region]:
+        """The grid comes first. The controls go under it, or across the screen, or beside it."""
+        plan: dict[Widget, Region] = {}
+        count = len(self.controls.children)
+        strip, hint = -(-count // 2), int(self._hint.visible)
+        width = min(size.width - _LEAST_RIGHT, max(66, size.width // 2 + 2))
+        below = 1 + strip + hint  # the legend, the controls and the hint
+        board = self.walker.size_within(Size(max(34, width), size.height - below), below)
+        spare = size.height - board.height - 1 - hint
+        is_boxed = spare >= count + 2
+        if spare < strip:
+            plan[self.walker], right = take_left(size.region, board.width)
+            plan[self._hint], right = take_bottom(right, 2 * hint)
+            plan[self._legend], right = take_bottom(right, 1)
+            plan[self.controls], right = take_bottom(right, count)
+        else:
+            plan[self._hint], body = take_bottom(size.region, hint)
+            if not is_boxed:
+                plan[self.controls], body = take_bottom(body, strip)
+            left, right = take_left(body, board.width)
+            if is_boxed and spare - count - 2 >= _LEAST_DETAILS:
+                plan[self._details], left = take_bottom(left, spare - count - 2)
+            if is_boxed:
+                plan[self.controls], left = take_bottom(left, count + 2)
+            plan[self._legend], plan[self.walker] = take_bottom(left, 1)
+        self.controls.set_class(is_boxed, "panel")
+        self.controls.set_class(spare >= strip and not is_boxed, "in-pairs")
+        return plan | self._plan_right(right)
+
+    def _plan_right(self, room: Region) -> dict[Widget, Region]:
+        plan: dict[Widget, Region] = {}
+        run, settings = self.session.run, self.session.current
+        plan[self._state], room = take_top(room, 1)
+        if (
+            not self.session.waiting_for
+            and run
+            and (run.state is not State.ENDED or room.width > 80)
+        ):
+            pace = min(36, max(20, room.width - 44))
+            plan[self._state], plan[self.pace] = take_left(plan[self._state], room.width - pace)
+        if room.width >= _THREE_COLUMNS:
+            plan[self.statistics], room = take_left(room, room.width * 8 // 13)
+        else:
+            plan[self.statistics], room = take_top(room, max(12, room.height * 5 // 8))
+        if settings and len(wording.all_trails(settings)) > 1:
+            plan[self._score_summary], room = take_top(room, 1)
+        plan[self._tree_legend], plan[self.program_tree] = take_bottom(room, int(room.height >= 9))
+        return plan
 
 
 def _describe_pace(pace: float) -> str:

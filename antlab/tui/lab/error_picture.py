@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from rich.style import Style
 from textual import events
 
+from antlab.tui.glyphs import needs_shapes
 from antlab.tui.lab.roster import Roster, RosterView
 from antlab.tui.widgets.drawing import Ink, Row
 
@@ -41,6 +42,19 @@ class ErrorPicture(RosterView):
             self.order, self._eats = self.order[rows], eats[rows]
         self.redraw()
 
+    def entries(self) -> list[Row]:
+        """For a `Legend`."""
+        inks = [Style(color=self.tint(_CLUSTER_INKS[1], strength)) for strength in _STRENGTHS]
+        samples = [
+            (_SHADES[n], "plain") if needs_shapes(self.app) else ("■", inks[n]) for n in (4, 2)
+        ]
+        return [
+            [samples[0], (" eats it", "muted")],
+            [samples[1], (" some here do", "muted")],
+            [("blank", "plain"), (" misses it", "muted")],
+            [("1 2 3", "plain"), (" clusters, the best first", "muted")],
+        ]
+
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
             self.choose(-(-offset.y * len(self.order) // self.size.height))
@@ -65,7 +79,7 @@ class ErrorPicture(RosterView):
         ]
 
     def _paint(self, roster: Roster, width: int, height: int) -> list[Row]:
-        per_row = 1 if self.app.no_color else 2
+        per_row = 1 if needs_shapes(self.app) else 2
         shares = pooled(pooled(self._eats, per_row * height).T, width).T
         levels = np.ceil(shares * 3).astype(int) + (shares >= 1)
         firsts = np.arange(per_row * height) * len(self.order) // (per_row * height)
@@ -83,7 +97,7 @@ class ErrorPicture(RosterView):
             cells = zip(pixels[per_row * y], pixels[per_row * y + per_row - 1], strict=True)
             for (upper, lower), run in groupby(cells):
                 glyph: tuple[str, Ink] = "▀", Style(color=colours[upper], bgcolor=colours[lower])
-                if self.app.no_color:
+                if needs_shapes(self.app):
                     glyph = _SHADES[upper % len(_STRENGTHS)], "plain"
                 elif upper == lower:
                     glyph = " ", glyph[1]

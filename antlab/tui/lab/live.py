@@ -3,11 +3,12 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from antlab import limits
 from antlab.errors import InputError
@@ -34,38 +35,76 @@ class Playback:
     held: bool = False  # while the run is out of sight
 
 
-class LiveRun:
-    """Only `drive` advances or replaces the evolution. Other methods leave it a wish and wake it.
+class State(Enum):
+    """What the user is told that the run is doing."""
 
-    The trunk is the furthest that the run has got. A rewound run is a fork that repeats the trunk
-    until something is tuned; then it becomes the trunk, and the old one stays for comparison.
+    PLAYING = auto()
+    PAUSED = auto()
+    REWOUND = auto()  # paused, short of the furthest generation
+    WINDING = auto()  # on its way to another generation
+    ENDED = auto()
+
+
+class _Duty(Enum):
+    """What `drive` does next, unless it is winding."""
+
+    FOLLOW_PLAYBACK = auto()
+    RETAKE_SNAPSHOT = auto()  # the evolution has been edited since the last
+
+
+@dataclass
+class _Winding:
+    """On the way to `generation`. Edits asked for meanwhile are made on arrival."""
+
+    generation: int
+    tunings: dict[str, Any] = field(default_factory=dict)
+
+
+class Audience(Protocol):
+    playback: Playback
+
+    def changed(self) -> None: ...
+
+    def refuse(self, error: InputError | MemoryError) -> None: ...
+
+    def set_aside(self, snapshot: "Snapshot", evolution: "Evolution") -> None: ...
+
+
+class LiveRun:
+    """Only `drive` advances or replaces an evolution. Other methods set its duty and wake it.
+
+    The `leader` is the evolution that has got `furthest`, and is usually the one on show. To
+    rewind is to show a fork of it, which repeats it. Editing that fork makes it the leader.
     """
 
-    def __init__(
-        self,
-        evolution: "Evolution",
-        snapshot: "Snapshot",
-        playback: Playback,
-        changed: Callable[[], None],
-        failed: Callable[[InputError], None],
-    ) -> None:
+    def __init__(self, evolution: "Evolution", snapshot: "Snapshot", audience: Audience) -> None:
         self.snapshot = self.furthest = snapshot
-        self.playback, self._changed, self._failed = playback, changed, failed
-        self._evolution = self._trunk = evolution
-        self._former: dict[str, Floats] = {}
-        self._goal: int | None = None
-        self._tunings: dict[str, Any] = {}  # made while the goal is still being reached
+        self._on_show = self.leader = evolution
+        self._audience, self.playback = audience, audience.playback
+        self._duty: _Duty | _Winding = _Duty.FOLLOW_PLAYBACK
+        self._curves_before_fork: dict[str, Floats] = {}
         self._measures = evolution.measures
         self._endings = {name: getattr(evolution.settings, name) for name in _ENDINGS}
         self._backfill = Backfill()
-        self._stale, self._due = False, time.monotonic() + 1 / playback.pace
+        self._next_frame = time.monotonic() + 1 / self.playback.pace
         self._wake, self._stop = asyncio.Event(), Event()
+
+    @property
+    def state(self) -> State:
+        if isinstance(self._duty, _Winding):
+            return State.WINDING
+        if self.snapshot.finished and self._on_show.finished:
+            return State.ENDED
+        if self.playback.playing:
+            return State.PLAYING
+        return State.REWOUND if self.generation < self.furthest.generation else State.PAUSED
 
     @property
     def current(self) -> Settings:
         """The settings for the next generation."""
-        current = self._evolution.current
-        return current.replace(**self._tunings) if self._tunings else current
+        current = self._on_show.current
+        waiting = self._duty.tunings if isinstance(self._duty, _Winding) else None
+        return current.replace(**waiting) if waiting else current
 
     @property
     def afresh(self) -> Settings:
@@ -75,39 +114,33 @@ class LiveRun:
     @property
     def generation(self) -> int:
         """The one on show, or the one that is on its way."""
-        return self._goal or self.snapshot.generation
-
-    @property
-    def rewound(self) -> bool:
-        return self.generation < self.furthest.generation
-
-    @property
-    def ended(self) -> bool:
-        return self.snapshot.finished and self._goal is None and self._evolution.finished
-
-    @property
-    def busy(self) -> bool:
-        """Whether the snapshot has yet to catch up with what was asked for."""
-        return self._goal is not None or self._stale
+        return (self._duty if isinstance(self._duty, _Winding) else self.snapshot).generation
 
     def history(self, measure: str) -> "Floats":
         return self._backfill.completed(self.snapshot, measure)
 
     def old_histories(self, measure: str) -> "list[Floats]":
         """The run before its latest fork, and what followed the generation rewound to."""
-        former = [self._former[measure]] if measure in self._former else []
-        return former + ([self._backfill.completed(self.furthest, measure)] if self.rewound else [])
+        histories = []
+        if measure in self._curves_before_fork:
+            histories.append(self._curves_before_fork[measure])
+        if self.generation < self.furthest.generation:
+            histories.append(self._backfill.completed(self.furthest, measure))
+        return histories
 
     def wake(self) -> None:
         """Take up a change to the playback."""
-        self._due = min(self._due, time.monotonic() + 1 / self.playback.pace)
+        self._next_frame = min(self._next_frame, time.monotonic() + 1 / self.playback.pace)
         self._wake.set()
-        self._changed()
+        self._audience.changed()
 
     def seek(self, generation: int) -> None:
         """Pause at a generation, which may lie ahead."""
         self.playback.playing = False
-        self._goal = max(1, generation)
+        if isinstance(self._duty, _Winding):
+            self._duty.generation = max(1, generation)
+        else:
+            self._duty = _Winding(max(1, generation))
         self.wake()
 
     def record(self, measures: Iterable[str]) -> None:
@@ -135,17 +168,21 @@ class LiveRun:
         current = self.current
         wanted = current.replace(**values)
         values = {n: v for n, v in values.items() if getattr(wanted, n) != getattr(current, n)}
-        if values and self._goal is not None:
-            self._tunings |= values
+        if values and isinstance(self._duty, _Winding):
+            self._duty.tunings |= values
         elif values:
-            self._evolution.tune(**values)
-            self._stale = True
-            if self._evolution is not self._trunk:
-                measures = {*self.furthest.history, *self._measures}
-                self._former = {m: self._backfill.completed(self.furthest, m) for m in measures}
-                self._backfill.cut(self.snapshot.generation)
-                self._trunk, self.furthest = self._evolution, self.snapshot
+            self._on_show.tune(**values)
+            self._take_up_edit()
         self.wake()
+
+    def _take_up_edit(self) -> None:
+        self._duty = _Duty.RETAKE_SNAPSHOT
+        if self._on_show is not self.leader:
+            measures, past = {*self.furthest.history, *self._measures}, self.furthest
+            self._curves_before_fork = {m: self._backfill.completed(past, m) for m in measures}
+            self._backfill.cut(self.snapshot.generation)
+            self._audience.set_aside(past, self.leader)
+            self.leader, self.furthest = self._on_show, self.snapshot
 
     async def drive(self) -> None:
         """Do as asked until cancelled."""
@@ -155,29 +192,25 @@ class LiveRun:
                     self._wake.clear()
                     self._start_measures(backfills)
                     try:
-                        await self._take_a_turn()
-                    except InputError as error:
-                        self._halt(error)
-                    except MemoryError:
-                        self._halt(InputError("out of memory. Try a smaller population."))
+                        await self._do_duty()
+                    except (InputError, MemoryError) as error:
+                        self.playback.playing, self._duty = False, _Duty.RETAKE_SNAPSHOT
+                        self._audience.refuse(error)
         finally:
             self._stop.set()
 
-    def _halt(self, error: InputError) -> None:
-        self.playback.playing, self._goal, self._tunings, self._stale = False, None, {}, True
-        self._failed(error)
-
     def _start_measures(self, backfills: asyncio.TaskGroup) -> None:
-        if new := [name for name in self._measures if name not in self._trunk.measures]:
-            backfills.create_task(self._backfill.fill(self.furthest, new, self._changed))
-        self._evolution.measures = self._trunk.measures = self._measures
+        if new := [name for name in self._measures if name not in self.leader.measures]:
+            backfills.create_task(self._backfill.fill(self.furthest, new, self._audience.changed))
+        self._on_show.measures = self.leader.measures = self._measures
 
-    async def _take_a_turn(self) -> None:
-        if self._goal is not None:
-            await self._reach(self._goal)
-        elif self._stale:
-            snapshot = await asyncio.to_thread(self._evolution.snapshot)
-            self._stale = self._wake.is_set()
+    async def _do_duty(self) -> None:
+        if isinstance(self._duty, _Winding):
+            await self._wind(self._duty)
+        elif self._duty is _Duty.RETAKE_SNAPSHOT:
+            snapshot = await asyncio.to_thread(self._on_show.snapshot)
+            if not self._wake.is_set():  # or there may be yet another edit
+                self._duty = _Duty.FOLLOW_PLAYBACK
             self._show(snapshot)
         elif self.playback.playing and not self.playback.held and not self.snapshot.finished:
             await self._play()
@@ -187,13 +220,13 @@ class LiveRun:
     async def _play(self) -> None:
         pace = self.playback.pace
         every = None if math.isinf(pace) else math.ceil(pace / _FRAMES_A_SECOND)
-        async with aclosing(self._evolution.stream(every, seconds=_LONGEST_CHUNK)) as snapshots:
-            while not await self._woken_before(self._due):
+        async with aclosing(self._on_show.stream(every, seconds=_LONGEST_CHUNK)) as snapshots:
+            while not await self._woken_before(self._next_frame):
                 snapshot = await anext(snapshots, None)
                 if snapshot is None:
                     return
                 made = snapshot.generation - self.snapshot.generation
-                self._due = max(self._due + made / pace, time.monotonic())
+                self._next_frame = max(self._next_frame + made / pace, time.monotonic())
                 self._show(snapshot)
 
     async def _woken_before(self, moment: float) -> bool:
@@ -204,24 +237,24 @@ class LiveRun:
                     await self._wake.wait()
         return self._wake.is_set()
 
-    async def _reach(self, goal: int) -> None:
-        evolution = self._trunk if goal >= self._trunk.generation else self._evolution
-        if evolution is not self._trunk and not 0 <= goal - evolution.generation <= _NEAR:
-            evolution = self._trunk
-        if goal < evolution.generation:
-            evolution = await asyncio.to_thread(self._trunk.fork, goal, stop=self._stop)
+    async def _wind(self, winding: _Winding) -> None:
+        goal = winding.generation
+        if goal >= self.leader.generation:
+            evolution = self.leader
+        elif 0 <= goal - self._on_show.generation <= _NEAR:
+            evolution = self._on_show
+        else:
+            evolution = await asyncio.to_thread(self.leader.fork, goal, stop=self._stop)
         ahead = goal - evolution.generation
         snapshot = await asyncio.to_thread(evolution.advance, ahead, stop=self._stop)
-        self._evolution = evolution
-        if self._goal == goal:
-            self._goal = None
+        self._on_show = evolution
         self._show(snapshot)
-        if self._goal is None and self._tunings:
-            tunings, self._tunings = self._tunings, {}
-            self._tune(tunings)
+        if winding.generation == goal:  # the user has asked for no other since
+            self._duty = _Duty.FOLLOW_PLAYBACK
+            self._tune(winding.tunings)
 
     def _show(self, snapshot: "Snapshot") -> None:
         self.snapshot = snapshot
         if snapshot.generation >= self.furthest.generation:
-            self._trunk, self.furthest = self._evolution, snapshot
-        self._changed()
+            self.leader, self.furthest = self._on_show, snapshot
+        self._audience.changed()

@@ -8,20 +8,30 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from antlab.errors import InputError
+from antlab.files import SAVED_FILE
 from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS, Setting
 from antlab.settings.kinds import Count
-from antlab.tui.dialogs import Ask, Pick, save_as
+from antlab.tui.dialogs import Ask, Pick, offer, save_as
 from antlab.tui.lab import wording
 from antlab.tui.lab.controls import CONTROL_BINDINGS
 from antlab.tui.lab.dashboard import Dashboard
-from antlab.tui.lab.live import LiveRun
+from antlab.tui.lab.live import LiveRun, State
 from antlab.tui.lab.opening import Opener
 from antlab.tui.lab.session import Session
 from antlab.tui.terminal import key
 from antlab.tui.widgets.slider import Control
 
-_WITHOUT_A_RUN = ("pause", "pace", "nudge", "enter", "open")
+_WITHOUT_A_RUN = (
+    "pause",
+    "play",
+    "pace",
+    "nudge",
+    "enter",
+    "open",
+    "focus_controls",
+    "leave_controls",
+)
 
 
 class LabScreen(Dashboard):
@@ -33,19 +43,24 @@ A change to a rate or the scheme acts from the next generation, and marks the ch
 key: m, c or l (* for any other setting).
 
 Rewind with , or w or by dragging Generation. Left alone, the run repeats itself. Change \
-something and it forks; the old curves stay, dotted.
+something and it forks; the old curves stay, dotted. u brings back any run that was \
+replaced or forked from.
 """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space", "pause", "Pause, or go on", "Pause"),
+        key("space", "pause", "Pause", "Pause"),
+        key("space", "play", "Play", "Play"),
         key("full_stop", "step(1)", "Step a generation"),
         key("comma", "step(-1)", "Step back a generation"),
         key("w", "rewind", "Rewind to a generation"),
         key("plus,equals_sign", "pace(1)", "Faster"),
         key("minus", "pace(-1)", "Slower"),
-        key("r", "restart", "Start again, new seed"),
+        key("r", "restart", "Start again, new seed", "Restart"),
         key("R", "restart(True)", "Start again, same seed"),
-        key("g", "go_on", "Go on past the end"),
+        key("g", "go_on", "Go on past the end", "Go on"),
+        key("u", "undo", "Bring back an earlier run", "Earlier"),
         *CONTROL_BINDINGS,
+        key("up,down,left,right", "focus_controls", "Go to the controls"),
+        key("escape", "leave_controls", "Leave the controls"),
         key("v", "replay", "Replay the best ant", "Replay"),
         key("s", "save", "Save the best ant", "Save"),
         key("S", "save_as", "Save the best ant as…"),
@@ -70,21 +85,40 @@ something and it forks; the old curves stay, dotted.
             return False
         if hasattr(Screen, f"action_{action}"):
             return True
-        if not (run := self.session.run):
-            return super().check_action(action, parameters) if action in _WITHOUT_A_RUN else None
-        if action == "go_on":
-            return run.ended
-        return super().check_action(action, parameters)
+        run = self.session.run
+        if not run and action not in _WITHOUT_A_RUN:
+            return None if action in ("replay", "save", "restart") else False
+        ended, playing = bool(run and run.state is State.ENDED), self.session.playback.playing
+        offered = {
+            "pause": playing and not ended,
+            "play": not playing and not ended,
+            "go_on": ended,
+            "undo": bool(self.session.earlier),
+            "focus_controls": not self.focused,
+            "leave_controls": bool(self.focused),
+        }
+        return offered.get(action, super().check_action(action, parameters))
 
     def on_control_entered(self, event: Control.Entered) -> None:
         if event.name == "generation" and self.session.run:
             self.action_rewind()
 
     def action_pause(self) -> None:
-        if self.session.run and self._run.ended:
-            self.notify("The run has ended. g goes on with it, and r starts again.")
-        else:
-            self.session.play(playing=not self.session.playback.playing)
+        self.session.play(playing=False)
+
+    def action_play(self) -> None:
+        self.session.play(playing=True)
+
+    def action_focus_controls(self) -> None:
+        self.focus_next()
+
+    def action_leave_controls(self) -> None:
+        self.set_focus(None)
+
+    def action_undo(self) -> None:
+        earlier, current = self.session.earlier, self._run.snapshot.settings
+        choices = [(wording.earlier_line(run, current), run) for run in earlier]
+        offer(self.app, "Earlier runs, the latest first", choices, self.session.bring_back)
 
     def action_pace(self, direction: int) -> None:
         self.pace.show(self.session.playback.pace)
@@ -100,7 +134,7 @@ something and it forks; the old curves stay, dotted.
         settings = self.session.afresh
         assert settings
         settings = settings if same_seed else settings.replace(seed=None)
-        self.session.start(settings, playing=self._run.ended or None)
+        self.session.start(settings, playing=self._run.state is State.ENDED or None)
 
     def action_rewind(self) -> None:
         run = self._run
@@ -127,7 +161,7 @@ something and it forks; the old curves stay, dotted.
         def write(path: Path) -> None:
             save(snapshot, path)
 
-        save_as(self.app, "Save the best ant", self._file_name, write, self._saved)
+        save_as(self.app, "Save the best ant", self._file_name, write, self._saved, kind=SAVED_FILE)
 
     @property
     def _file_name(self) -> str:

@@ -19,6 +19,7 @@ from antlab.scenario import Scenario, built_in_scenarios, load_scenario
 from antlab.settings import Settings
 from antlab.tui.dialogs import Ask, Confirm, Pick
 from antlab.tui.lab.session import Session
+from antlab.tui.terminal import OUT_OF_MEMORY
 from antlab.user_code import UntrustedCodeError
 
 if TYPE_CHECKING:
@@ -155,7 +156,9 @@ class Opener:
         def build(stop: Event) -> "Evolution":
             return saved.reopen(session.trusted, stop=stop)
 
-        def only_replay(error: InputError) -> None:
+        def only_replay(error: InputError | MemoryError) -> None:
+            if isinstance(error, MemoryError):
+                error = InputError(OUT_OF_MEMORY)
             self._app.notify(f"{source.name}: {error}", severity="warning", timeout=15)
             self._keep_a_run()
             self._app.replay([saved.program], list(saved.trails))

@@ -3,15 +3,13 @@
 import asyncio
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Grid, Horizontal, Vertical
-from textual.geometry import Size
-from textual.widgets import Footer, Static
+from textual.geometry import Region, Size
+from textual.widget import Widget
+from textual.widgets import Footer
 
-from antlab.problems.ant.trail import Trail
 from antlab.tui.lab.error_picture import ErrorPicture
 from antlab.tui.lab.roster import Roster, RosterList, RosterView
 from antlab.tui.lab.session import Session
@@ -19,14 +17,15 @@ from antlab.tui.lab.view import RunView
 from antlab.tui.lab.walker import Walker
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
-from antlab.tui.widgets.drawing import Lines
-from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.drawing import Legend, OneOf
+from antlab.tui.widgets.panels import Panels, entitle, take_bottom, take_left, take_top
 from antlab.tui.widgets.tree import ProgramTree
 
 if TYPE_CHECKING:
     from antlab.evolution import Population
 
 _LIST_WIDTH, _PICTURE_WIDTH = 39, 60  # the least
+_LEAST_TREE = 10  # rows
 
 
 class PopulationScreen(RunView):
@@ -42,9 +41,9 @@ to the right of a dark one.
     BINDINGS: ClassVar[list[BindingType]] = [
         key("k", "sort", "Sort by the next column", "Sort"),
         key("K", "reverse", "Reverse the order"),
-        key("x", "picture", "Picture of errors, or list", "Picture"),
+        key("x", "switch_view", "Picture of errors, or list", "Picture"),
         key("h", "shade", "Shade pellets by eaters", "Shade"),
-        key("t", "next_trail", "Next training trail"),
+        key("t", "trails", "Next training trail"),
         key("v,enter", "replay", "Replay this ant", "Replay"),
         key("full_stop", "step(1)", "Next generation"),
         key("comma", "step(-1)", "Previous generation"),
@@ -59,38 +58,32 @@ to the right of a dark one.
             RosterList(),
             ErrorPicture(),
         )
-        self._state = Lines()
+        self._state, self._legend = OneOf(id="state"), Legend()
+        self._picture_key = Legend()
+        self._panels = Panels(
+            self._plan,
+            self._state,
+            self.walker,
+            self._legend,
+            self.list,
+            self.program_tree,
+            self.picture,
+            self._picture_key,
+        )
         self._population: Population | None = None
         self._trail_number = 0
 
     def compose(self) -> ComposeResult:
         self.list.border_title, self.program_tree.border_title = "Ants", "Program"
-        self.picture.border_title = "Who eats what"
-        self.picture.border_subtitle = "↓ ants, by cluster · → pellets, the most eaten first"
         yield ScreenBar()
-        with Horizontal(id="header"):
-            yield self._state
-        with Horizontal():
-            with Grid(id="ant"):
-                with Vertical(id="left"):
-                    yield self.walker
-                    yield Static(id="legend")
-                yield self.list
-                yield self.program_tree
-            yield self.picture
+        yield self._panels
         yield Footer(compact=True, show_command_palette=False)
 
     def on_screen_suspend(self) -> None:
         self.walker.walk(False)
 
-    def on_resize(self) -> None:
-        self.paint_soon()
-
     def on_trail_grid_rescaled(self) -> None:
-        legend = self.walker.grid.legend()
-        if len(legend) > self.walker.grid.size.width:
-            legend = Text(" ").join(legend.split("  "))
-        self.query_one("#legend", Static).update(legend)
+        self._legend.show(*self.walker.entries())
 
     def on_roster_view_chosen(self, event: RosterView.Chosen) -> None:
         for view in (self.list, self.picture):
@@ -99,7 +92,7 @@ to the right of a dark one.
         self.paint_soon()
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
-        if action == "next_trail":
+        if action == "trails":
             return bool(self._population and len(self._population.settings.trails) > 1)
         return super().check_action(action, parameters)
 
@@ -109,15 +102,16 @@ to the right of a dark one.
     def action_reverse(self) -> None:
         self.list.sort_by(self.list.column, not self.list.descending)
 
-    def action_picture(self) -> None:
+    def action_switch_view(self) -> None:
         self.toggle_class("picture")
+        self._panels.rearrange()
         self.set_focus(self.picture if self.has_class("picture") else self.list)
 
     def action_shade(self) -> None:
         self.toggle_class("shaded")
         self.paint_soon()
 
-    def action_next_trail(self) -> None:
+    def action_trails(self) -> None:
         self._trail_number += 1
         self.paint_soon()
 
@@ -143,10 +137,11 @@ to the right of a dark one.
             self._read(population)
         trails = population.settings.trails
         number = self._trail_number % len(trails)
-        self._fit(trails[number])
         if not (roster := self.list.roster):
             return
         self._describe(roster)
+        entitle(self.picture, "Who eats what", "↓ ants · → pellets, the most eaten first")
+        self._picture_key.show(*self.picture.entries())
         shares = None
         if self.has_class("shaded") and roster.eats is not None:
             first = sum(len(trail.food) for trail in trails[:number])
@@ -154,27 +149,45 @@ to the right of a dark one.
         program = roster.population.program(self.list.individual)
         if roster.population is population:
             self.session.choose(self.list.individual)
-        self.walker.show(program, trails[number], "", hurry=True)
+        self.walker.show(program, roster.population.settings, number, hurry=True)
+        self._panels.rearrange()
         self.walker.shade(shares)
         self.walker.walk(self.is_active)
 
     def _describe(self, roster: Roster) -> None:
         population, sampled = roster.population, int((roster.clusters > 0).sum())
-        counts = f" · {len(population):,} ants · {roster.clusters.max():,} clusters"
+        counts = f" · {roster.clusters.max():,} clusters"
         if sampled < len(population):
             counts += f" in a sample of {sampled:,}"
-        else:
-            counts += f" · {population.distinct_errors:,} error vectors"
-        self._state.show([(f"Generation {population.generation:,}", "strong"), (counts, "muted")])
+        most = f" · {len(population):,} ants{counts} · {population.distinct_errors:,} error vectors"
+        generation = f"Generation {population.generation:,}", "strong"
+        remarks = most, f" · {len(population):,} ants{counts}", counts
+        self._state.show(
+            *([generation, (text, "muted")] for text in remarks), [(counts[3:], "muted")]
+        )
 
-    def _fit(self, trail: Trail) -> None:
-        width, height = self.size
-        room = Size(max(32, min(width - _LIST_WIDTH - 9, max(64, trail.width))), max(1, height - 5))
-        board = TrailGrid.best_size(trail, room)
-        left, top = max(32, board.width) + 2, max(16, board.height) + 3
-        tall, wide = height - top >= 12, width - left - _LIST_WIDTH >= _PICTURE_WIDTH
-        self.set_class(tall, "tall")
-        self.set_class(wide, "wide")
-        panels = self.query_one("#ant").styles
-        panels.grid_columns, panels.grid_rows = f"{left} 1fr", f"{top} 1fr" if tall else "6fr 5fr"
-        panels.width = left + _LIST_WIDTH if wide else "1fr"
+    def _plan(self, size: Size) -> dict[Widget, Region]:
+        """The program goes under the grid or the list, and the picture where there is room."""
+        plan: dict[Widget, Region] = {}
+        width = min(size.width - _LIST_WIDTH, max(66, size.width // 2 + 2))
+        board = self.walker.size_within(Size(max(34, width), size.height - 2), 2)
+        left, right = take_left(size.region, board.width)
+        is_wide = right.width >= _LIST_WIDTH + _PICTURE_WIDTH
+        if self.has_class("picture") and not is_wide:
+            plan[self._state], rest = take_top(size.region, 1)
+            plan[self._picture_key], plan[self.picture] = take_bottom(rest, 1)
+            return plan
+        plan[self._state], right = take_top(right, 1)
+        if is_wide:
+            right, rest = take_left(right, _LIST_WIDTH)
+            plan[self._picture_key], plan[self.picture] = take_bottom(rest, 1)
+        spare, legend = left.height - board.height, 1 + (board.width < 50)
+        if spare - legend >= _LEAST_TREE:
+            plan[self.program_tree], left = take_bottom(left, spare - legend)
+        else:
+            plan[self.program_tree], right = take_bottom(right, right.height * 4 // 9)
+        if spare:
+            plan[self._legend], left = take_bottom(left, min(spare, legend))
+        else:
+            plan[self._legend], right = take_bottom(right, 1)
+        return plan | {self.walker: left, self.list: right}

@@ -13,11 +13,13 @@ from textual.worker import Worker
 from antlab.errors import InputError
 from antlab.program import Program
 from antlab.settings import SELECTIONS, SETTINGS, Settings
+from antlab.tui.lab import wording
+from antlab.tui.lab.earlier import EarlierRun
 from antlab.tui.lab.live import LiveRun, Playback
 from antlab.user_code import UserCode
 
 if TYPE_CHECKING:
-    from antlab.evolution import Evolution
+    from antlab.evolution import Evolution, Snapshot
     from antlab.tui.app import LabApp
 
 Builder = Callable[[Event], "Evolution"]
@@ -32,6 +34,7 @@ class Session:
         self.measures = ["size", "error_diversity"]
         self.trusted: list[UserCode] = []
         self.schemes: list[str | UserCode] = list(SELECTIONS)
+        self.earlier: list[EarlierRun] = []  # the latest first
         self.changed_at = 0.0
         self._chosen: tuple[object, int] = None, 0
         self.app, self._changed = app, changed
@@ -71,6 +74,25 @@ class Session:
         snapshot, chosen = self.run.snapshot, self.chosen
         return snapshot.program if chosen is None else snapshot.population.program(chosen)
 
+    def changed(self) -> None:
+        self._changed()
+
+    def refuse(self, error: InputError | MemoryError) -> None:
+        self.app.refuse(error)
+
+    def set_aside(self, snapshot: "Snapshot", evolution: "Evolution") -> None:
+        """Keep a run that gives way. Only the latest keeps its memory; the others run again."""
+        for run in self.earlier[:1]:
+            run.evolution = None
+        facts = snapshot.settings, snapshot.changes, snapshot.generation, snapshot.program
+        others = [
+            run for run in self.earlier if (run.settings, run.changes, run.generation) != facts[:3]
+        ]
+        self.earlier = [EarlierRun(*facts, wording.outcome(snapshot), evolution), *others]
+
+    def bring_back(self, run: EarlierRun) -> None:
+        self.replace_run(run.settings, run.again, "Making the run again…", self.refuse, False)
+
     def spawn(self, task: Callable[[], Coroutine[None, None, None]], group: str) -> Worker[None]:
         """Run `task` until it ends, the lab quits, or another of its group takes over."""
         return self.app.run_worker(task, group=group, exclusive=True)
@@ -85,12 +107,12 @@ class Session:
         await asyncio.to_thread(_load, compiling)
         self._engine_note = ""
         self._engine_ready.set()
-        self._changed()
+        self.changed()
 
     def _note_compiling(self) -> None:
         if self.waiting_for:
             self._engine_note = "Compiling the engine. This happens only once…"
-            self._changed()
+            self.changed()
 
     def start(self, settings: Settings, *, playing: bool | None = None) -> None:
         """Unless `playing` says otherwise, a lab that was paused stays so."""
@@ -107,12 +129,12 @@ class Session:
         settings: Settings,
         build: Builder,
         note: str,
-        failed: Callable[[InputError], None],
+        failed: Callable[[InputError | MemoryError], None],
         playing: bool | None,
     ) -> None:
         self._coming, self._task_note = settings, note
         self.spawn(partial(self._build, build, failed, playing), "build")
-        self._changed()
+        self.changed()
 
     def change(self, **values: Any) -> None:
         """Tune the run if all of these can be tuned, and otherwise start a new one with them."""
@@ -125,12 +147,12 @@ class Session:
                 self.start(settings.replace(**values))
         except InputError as error:
             self.app.refuse(error)
-        self._changed()
+        self.changed()
 
     def play(self, **wishes: Any) -> None:
         """Change fields of the playback."""
         vars(self.playback).update(wishes)
-        self.run.wake() if self.run else self._changed()
+        self.run.wake() if self.run else self.changed()
 
     def chart(self, measures: list[str]) -> None:
         self.measures = measures
@@ -144,12 +166,16 @@ class Session:
     def _adopt(self, values: Iterable[tuple[str, object]]) -> None:
         """Code that has got into a run was agreed to, and stays in the switcher."""
         for name, code in values:
-            if isinstance(code, UserCode):
-                self.trusted += [code] * (code not in self.trusted)
-                self.schemes += [code] * (name == "selection" and code not in self.schemes)
+            if isinstance(code, UserCode) and code not in self.trusted:
+                self.trusted.append(code)
+            if isinstance(code, UserCode) and name == "selection" and code not in self.schemes:
+                self.schemes.append(code)
 
     async def _build(
-        self, build: Builder, failed: Callable[[InputError], None], playing: bool | None
+        self,
+        build: Builder,
+        failed: Callable[[InputError | MemoryError], None],
+        playing: bool | None,
     ) -> None:
         stop = Event()
         try:
@@ -159,20 +185,22 @@ class Session:
             snapshot = await asyncio.to_thread(evolution.advance, ahead, stop=stop)
         except (InputError, MemoryError) as error:
             self._coming, self._engine_note, self._task_note = None, "", ""
-            too_large = InputError("out of memory. Try a smaller population or max-size.")
-            failed(error if isinstance(error, InputError) else too_large)
+            failed(error)
         else:
             self._coming, self._engine_note, self._task_note = None, "", ""
             if playing is not None:
                 self.playback.playing = playing
-            self.run = LiveRun(evolution, snapshot, self.playback, self._changed, self.app.refuse)
+            if self.run:
+                self.set_aside(self.run.furthest, self.run.leader)
+            self.earlier = [run for run in self.earlier if run.again != build]
+            self.run = LiveRun(evolution, snapshot, self)
             self.run.record(self._recorded)
             self._adopt((name, getattr(evolution.settings, name)) for name in SETTINGS)
             self._adopt(change[1:] for change in snapshot.changes)
             self.spawn(self.run.drive, "run")
         finally:
             stop.set()
-        self._changed()
+        self.changed()
 
 
 def _load(compiling: Callable[[], object]) -> None:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
 
-from antlab.tui.dialogs import plain
 from antlab.tui.lab.live import LiveRun
 from antlab.tui.widgets.chart import Chart, Curve, Plot, round_up
 from antlab.tui.widgets.drawing import Row
+from antlab.tui.widgets.panels import entitle
 from antlab.tui.widgets.slider import Slider
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ class Statistics(Vertical):
         super().__init__(classes="panel")
         self.border_title = "Population"
         self.timeline = Slider("Generation", range(1, 2), str, id="generation")
+        self.timeline.about = "Generation: move back to rewind. A change there forks the run."
         self._food = Chart("Food remaining", id="food")
         self._charts = [Chart() for _ in range(_MOST_MEASURES)]
         self._grid = Grid(self._food, *self._charts)
-        self._arranged: tuple[int, int] | None = None
-        self._subtitle = ""
+        self._arranged: tuple[int, int, int] | None = None
 
     def compose(self) -> ComposeResult:
         yield self.timeline
@@ -55,9 +55,7 @@ class Statistics(Vertical):
         timeline.show(run.generation)
         settings = snapshot.settings
         what = f"{settings.population:,} ants" if settings.algorithm == "gp" else settings.algorithm
-        subtitle = f"{what} · seed {snapshot.seed}"
-        if subtitle != self._subtitle:
-            self._subtitle, self.border_subtitle = subtitle, plain(subtitle)
+        entitle(self, "Population", f"{what} · seed {snapshot.seed}")
 
         marks = {c.generation - 1: _MARKS.get(c.setting, "*") for c in snapshot.changes}
         frame = Plot((), span=span, ends=("1", f"{span:,}"), marks=marks)
@@ -68,10 +66,11 @@ class Statistics(Vertical):
     def _arrange(self, count: int) -> None:
         """One above another where each gets eight rows, and otherwise in pairs."""
         columns = 1 if self.size.height >= 8 * (count + 1) or count < 2 else 2
-        if (count, columns) == self._arranged:
+        if (count, columns, self.size.height) == self._arranged:
             return
-        self._arranged = count, columns
+        self._arranged = count, columns, self.size.height
         self._grid.styles.grid_size_columns = self._food.styles.column_span = columns
+        self._grid.set_class(self.size.height < 13, "cramped")
         self._grid.set_class(self.size.height > 30, "airy")
         for number, chart in enumerate(self._charts, 1):
             chart.display = number <= count
@@ -86,7 +85,7 @@ def _span(run: LiveRun, least: int) -> int:
 
 
 def _old_curves(run: LiveRun, measure: str) -> list[Curve]:
-    return [Curve(values, "muted", dotted=True) for values in run.old_histories(measure)]
+    return [Curve(values, "mark", dotted=True) for values in run.old_histories(measure)]
 
 
 def _food_plot(run: LiveRun, frame: Plot) -> Plot:
@@ -94,7 +93,8 @@ def _food_plot(run: LiveRun, frame: Plot) -> Plot:
     legend: Row = [(" ● best ", "first"), (f"{best[-1]:,.0f}", "strong")]
     legend += [("  ◆ mean ", "second"), (f"{mean[-1]:,.1f}", "strong")]
     old = _old_curves(run, "mean") + _old_curves(run, "best")
-    legend += [("  ⠒⠒ before", "muted")] * bool(old)
+    if old:
+        legend.append(("  ⠂⠂ before", "mark"))
     curves = [*old, Curve(mean, "second", "◆"), Curve(best, "first", "●")]
     top = run.snapshot.settings.case_count or 1
     titles = "Food remaining", "Food left", "Food"

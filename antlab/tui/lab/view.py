@@ -7,8 +7,8 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from antlab.tui.lab.controls import Controls
+from antlab.tui.lab.live import State
 from antlab.tui.lab.session import Session
-from antlab.tui.lab.walker import Walker
 from antlab.tui.screens import SCREENS
 from antlab.tui.terminal import key
 
@@ -33,11 +33,6 @@ class RunView(Screen[None]):
         """Bring the widgets up to date with the session."""
         raise NotImplementedError
 
-    @property
-    def settled(self) -> bool:
-        """Whether what is on show has caught up with the session."""
-        return not self._paint_is_due and all(walker.settled for walker in self.query(Walker))
-
     def paint_soon(self) -> None:
         """Once, however many snapshots arrive before it."""
         if not self._paint_is_due:
@@ -53,6 +48,9 @@ class RunView(Screen[None]):
     def on_screen_resume(self) -> None:
         self.paint_soon()
 
+    def on_panels_rearranged(self) -> None:
+        self.paint_soon()
+
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
         if action in ("nudge", "enter"):
             return bool((settings := self.session.current) and settings.applies(parameters[0]))
@@ -65,7 +63,7 @@ class RunView(Screen[None]):
         self.query_one(Controls).enter(name)
 
     def action_step(self, generations: int) -> None:
-        if (run := self.session.run) and not (run.ended and generations > 0):
+        if (run := self.session.run) and not (run.state is State.ENDED and generations > 0):
             run.seek(run.generation + generations)
 
     def action_go(self, name: str) -> None:

@@ -1,19 +1,22 @@
-"""Walks an ant on a grid, with its program lit in step."""
+"""Shows a program at work: an ant walking on a grid, with its tree lit in step."""
 
 import asyncio
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.geometry import Size
 
-from antlab.errors import printable
 from antlab.problems.ant.trail import Trail
 from antlab.program import Program
-from antlab.tui.dialogs import plain
-from antlab.tui.widgets.drawing import Caption, Row
+from antlab.settings import Settings
+from antlab.tui.lab.wording import all_trails
+from antlab.tui.widgets.drawing import Caption
 from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.panels import entitle
+from antlab.tui.widgets.rows import Row
 from antlab.tui.widgets.tree import ProgramTree
 
 if TYPE_CHECKING:
@@ -22,16 +25,24 @@ if TYPE_CHECKING:
 
 _STEPS_A_SECOND = 15
 _SHORTEST_WALK = 1.0  # seconds, before a better ant takes over
+_LEAST_BOARD = Size(32, 16)  # Santa Fe in half blocks
+
+
+class _Subject(NamedTuple):
+    program: Program | None
+    settings: Settings
+    trail_number: int
 
 
 class Walker(Vertical):
     """The walk keeps its own pace, and stays at its end. `tree` is laid out elsewhere."""
 
-    def __init__(self, tree: ProgramTree) -> None:
+    def __init__(self, tree: ProgramTree | None = None) -> None:
         super().__init__()
         self.grid, self.program_tree = TrailGrid(classes="panel"), tree
         self._caption = Caption()
-        self._wanted: tuple[Program | None, Trail, str] | None = None
+        self._wanted: _Subject | None = None
+        self._shown: _Subject | None = None
         self._walking, self._began = True, 0.0
         self._wish = asyncio.Event()
         self._hurry = False
@@ -45,52 +56,84 @@ class Walker(Vertical):
         self._timer = self.set_interval(1 / _STEPS_A_SECOND, self._step, pause=True)
         self._follow_wishes()
 
-    @property
-    def settled(self) -> bool:
-        """Whether the ant on show is the one last asked for."""
-        trace = self.grid.trace
-        return bool(trace and self._wanted and (trace.program, trace.trail) == self._wanted[:2])
-
-    def show(self, program: Program | None, trail: Trail, role: str, *, hurry: bool) -> None:
+    def show(
+        self, program: Program | None, settings: Settings, trail_number: int = 0, *, hurry: bool
+    ) -> None:
         """Without `hurry`, an ant that has only just set off gets its moment first."""
-        if (program, trail, role) != self._wanted or (hurry and not self.settled):
-            self._wanted, self._hurry = (program, trail, role), hurry
+        subject = _Subject(program, settings, trail_number)
+        if subject != self._wanted or (hurry and subject != self._shown):
+            self._wanted, self._hurry = subject, hurry
             self._wish.set()
+
+    def size_within(self, room: Size, spare_rows: int) -> Size:
+        """The size, frame included, at which the trail last asked for shows best.
+
+        Where that shows more of it, it gives up its title and takes the `spare_rows` too.
+        """
+        if not self._wanted or not (trail := _trail(self._wanted)[0]):
+            return Size(min(room.width, 46), min(room.height, 26))
+        usual = TrailGrid.best_size(trail, Size(room.width - 2, room.height - 2), self.app)
+        tall = Size(room.width - 2, room.height + spare_rows - 1)
+        most = TrailGrid.best_size(trail, tall, self.app)
+        is_whole = most.width >= trail.width and 2 * most.height >= trail.height
+        width, height = most if is_whole and most.area > usual.area else usual
+        height = max(height + 2, min(_LEAST_BOARD.height + 2, room.height))
+        self.set_class(height > room.height + spare_rows, "untitled")
+        return Size(max(_LEAST_BOARD.width, width) + 2, min(height, room.height + spare_rows))
+
+    def entries(self) -> list[Row]:
+        """For a `Legend`. `TrailGrid.Rescaled` tells when they change."""
+        return self.grid.entries()
 
     def shade(self, shares: "Floats | None") -> None:
         """Shade the pellets of the trail last asked for."""
         self._shares = shares
-        if self._wanted and self.grid.trail == self._wanted[1]:
+        if self._wanted and self.grid.trail == _trail(self._wanted)[0]:
             self.grid.shade(shares)
-            self.post_message(TrailGrid.Rescaled())  # for the legend
+            self.post_message(TrailGrid.Rescaled())
 
     def walk(self, walking: bool) -> None:
         self._walking, trace = walking, self.grid.trace
         under_way = walking and trace and self.grid.step < trace.steps
         self._timer.resume() if under_way else self._timer.pause()
 
-    @work
+    @work(group="walk")
     async def _follow_wishes(self) -> None:
         while await self._wish.wait():
             while not self._hurry and time.monotonic() < self._began + _SHORTEST_WALK:
                 await asyncio.sleep(0.05)
             self._wish.clear()
             assert self._wanted
-            program, trail, role = self._wanted
-            self.grid.border_title = plain(f"{printable(trail.name)}{role}")
-            if program is None:
-                self.grid.show(trail)
-                continue
-            trace = self.grid.trace
-            if not trace or (trace.program, trace.trail) != (program, trail):
-                self._set_off(await asyncio.to_thread(_trace, program, trail))
+            subject = self._wanted
+            await self._put_on_grid(subject)
+            self._shown = subject
+            self.entitle()
+
+    async def _put_on_grid(self, subject: _Subject) -> None:
+        program, (trail, _), trace = subject.program, _trail(subject), self.grid.trace
+        assert trail
+        if program is None:
+            self.grid.show(trail)
+        elif not trace or (trace.program, trace.trail) != (program, trail):
+            self._set_off(await asyncio.to_thread(_trace, program, trail))
+
+    def entitle(self) -> None:
+        if not self._shown:
+            return
+        program, (trail, role) = self._shown.program, _trail(self._shown)
+        if trail:
+            entitle(self.grid, trail.name + role)
+        if program and (tree := self.program_tree):
+            entitle(tree, None, f"size {program.size:,} · depth {program.depth:,}")
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.entitle)
 
     def _set_off(self, trace: "Trace") -> None:
         self._began = time.monotonic()
         self.grid.show(trace)
-        program, tree = trace.program, self.program_tree
-        tree.show(program, trace.visits)
-        tree.border_subtitle = plain(f"size {program.size:,} · depth {program.depth:,}")
+        if self.program_tree:
+            self.program_tree.show(trace.program, trace.visits)
         self.shade(self._shares)
         self._describe(trace)
         self.walk(self._walking)
@@ -102,16 +145,23 @@ class Walker(Vertical):
             self.walk(self._walking)
 
     def _describe(self, trace: "Trace") -> None:
+        """In food eaten, since "left" is the word for a score."""
         step = self.grid.step
-        self.program_tree.running = int(trace.actors[step]) if step < trace.steps else None
+        if self.program_tree:
+            self.program_tree.running = int(trace.actors[step]) if step < trace.steps else None
         eaten = int(((trace.meals > 0) & (trace.meals <= step)).sum())
-        left = len(trace.meals) - eaten
-        food: Row = [(" · ", "muted"), (f"{eaten:,}", "strong"), (" eaten · ", "muted")]
-        food += [(f"{left:,}", "strong"), (" left", "muted")]
+        is_over = step == trace.steps
+        food: Row = [(" · ", "muted"), (f"{eaten:,}", "strong")]
+        food.append((f" of {len(trace.meals):,} eaten" if is_over else " eaten so far", "muted"))
         brief: Row = [("step ", "muted"), (f"{step:,}", "strong")]
         full: Row = [*brief, (f" of {trace.steps:,}", "muted")]
-        ending: Row = [(f" · {trace.score.remaining:,} at the end", "muted")]
+        ending: Row = [] if is_over else [(f", {trace.score.eaten:,} by the end", "muted")]
         self._caption.show(full + food + ending, full + food, brief + food, food[1:])
+
+
+def _trail(subject: _Subject) -> tuple[Trail | None, str]:
+    trails = all_trails(subject.settings)
+    return trails[subject.trail_number % len(trails)] if trails else (None, "")
 
 
 def _trace(program: Program, trail: Trail) -> "Trace":

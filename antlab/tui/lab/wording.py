@@ -3,35 +3,68 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from textual.geometry import Size
+
 from antlab.errors import printable
 from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS, Settings
-from antlab.tui.lab.session import Session
-from antlab.tui.widgets.drawing import Row, fitted
+from antlab.tui.lab.live import State
+from antlab.tui.widgets.rows import Row, fitted, wrapped
 
 if TYPE_CHECKING:
     from antlab.evolution import Snapshot
     from antlab.problems.ant.traces import Score
+    from antlab.tui.lab.earlier import EarlierRun
+    from antlab.tui.lab.session import Session
+
+_HEADING = 9  # columns
 
 
-def state(session: Session) -> Row:
+def goal(settings: Settings) -> list[Row]:
+    """The first screen's one line, in ever shorter forms."""
+    text = "Goal: evolve an ant that eats all the food."
+    lessons: Row = [(" New here? ", "muted"), ("9", "key"), (" has short lessons.", "muted")]
+    brief: Row = [(" ", "muted"), ("9", "key"), (" Learn", "muted")]
+    return [[(text, "plain"), *pointer] for pointer in (lessons, brief, [])]
+
+
+def outcome(snapshot: "Snapshot") -> str:
+    if snapshot.solved:
+        return f"solved in generation {snapshot.found_in:,}"
+    generations = f"{snapshot.generation:,} generation{'s' * (snapshot.generation > 1)}"
+    return f"{snapshot.remaining:,} left after {generations}"
+
+
+def earlier_line(run: "EarlierRun", beside: Settings) -> str:
+    """With whatever tells it from a run with the settings `beside`."""
+    words = [f"seed {run.settings.seed}"]
+    for name, setting in SETTINGS.items():
+        if name != "seed" and (value := getattr(run.settings, name)) != getattr(beside, name):
+            words.append(f"{setting.key} {setting.show(value) or 'unset'}")
+    if run.changes:
+        words.append(f"last changed in generation {run.changes[-1].generation:,}")
+    return f"{run.outcome} · {', '.join(words)}"
+
+
+def state(session: "Session") -> list[Row]:
+    """What the run is doing, with a remark and without."""
     run = session.run
     if session.waiting_for or not run:
-        return [(session.waiting_for, "mark")]
-    snapshot = run.snapshot
-    if run.ended and snapshot.solved:
-        return [(f"✓ Solved in generation {snapshot.found_in:,}", "first")]
-    if run.ended:
-        unit = "generation" + "s" * (snapshot.generation > 1)
-        return [(f"■ {snapshot.remaining:,} left after {snapshot.generation:,} {unit}", "mark")]
-    if session.playback.playing:
-        solved = f" · solved in generation {snapshot.found_in:,}" * snapshot.solved
-        return [("▶ Running", "first"), (solved, "muted")]
-    if abs(run.generation - snapshot.generation) > 1:
-        return [(f"Winding to generation {run.generation:,}…", "mark")]
-    if run.rewound:
-        return [("◀ Rewound", "mark"), (" · a change here forks the run", "muted")]
-    return [("‖ Paused", "mark"), (" · space goes on, . steps", "muted")]
+        return [[(session.waiting_for, "mark")]]
+    snapshot, ink, remark = run.snapshot, "mark", ""
+    if run.state is State.ENDED and snapshot.solved:
+        text, ink = f"✓ {outcome(snapshot).capitalize()}", "first"
+    elif run.state is State.ENDED:
+        text = f"■ Best: {outcome(snapshot)}"
+    elif run.state is State.PLAYING:
+        text, ink, remark = "▶ Running", "first", f" · {outcome(snapshot)}" * snapshot.solved
+    elif abs(run.generation - snapshot.generation) > 1:
+        text, remark = "Winding", f" to generation {run.generation:,}…"
+    elif run.generation < run.furthest.generation:
+        text, remark = "◀ Rewound", " · changes fork"
+    else:
+        text, remark = "‖ Paused", " · . steps"
+    return [[(text, ink), (remark, "muted")], [(text, ink)]]
 
 
 def all_trails(settings: Settings) -> list[tuple[Trail, str]]:
@@ -46,31 +79,45 @@ def score_line(trail: Trail, role: str, score: "Score") -> str:
     return f"{name} {score.remaining:>4,} of {len(trail.food):,} left{role}"
 
 
-def score_summary(settings: Settings, scores: Sequence["Score"]) -> Row:
-    """The best ant's food remaining on the training trails and on the test trails."""
-    count, row = len(settings.trails), Row()
+def score_summary(settings: Settings, scores: Sequence["Score"]) -> list[Row]:
+    """The best ant's food remaining on the training trails and the test trails: each, or in all."""
+    count, each, in_all = len(settings.trails), Row(), Row()
     for label, part in (("Left: trained ", scores[:count]), ("  test ", scores[count:])):
-        left = [score.remaining for score in part]
-        figures = "+".join(map(str, left)) if len(left) <= 3 else f"{sum(left):,} in {len(left)}"
-        row += [(label, "muted"), (figures, "strong")] if part else []
-    return row
+        if left := [score.remaining for score in part]:
+            each += [(label, "muted"), ("+".join(map(str, left)), "strong")]
+            in_all += [(label, "muted"), (f"{sum(left):,} on {len(left):,}", "strong")]
+    return [each, in_all]
 
 
-def details(snapshot: "Snapshot", scores: Sequence["Score"], height: int) -> list[Row]:
-    """The best ant's scores, the run's settings, and as many of its latest changes as fit."""
-    settings = snapshot.settings
-    lines = [
-        score_line(*pair, score) for pair, score in zip(all_trails(settings), scores, strict=False)
+def details(snapshot: "Snapshot", scores: Sequence["Score"], size: Size) -> list[Row]:
+    """The best ant's cost and scores, the run's settings, and as many of its changes as fit."""
+    settings, (width, height) = snapshot.settings, size
+    unit = "evaluations" if settings.applies("evaluations") else "individuals"
+    found = f"from generation {snapshot.found_in:,}, after {snapshot.cost:,} {unit}"
+    trails = [
+        f"{score.remaining:,} of {len(trail.food):,} left on {trail.name}{role}"
+        for (trail, role), score in zip(all_trails(settings), scores[:height], strict=False)
     ]
-    found = f"from generation {snapshot.found_in:,}, after {snapshot.cost:,} individuals"
-    rows = _section("Best ant", [found, *lines[: max(1, height - 5)]])
-    rows += _section("Settings", list(_summary(settings)))
     changes = [
-        printable(f"{SETTINGS[name].key} {SETTINGS[name].show(value)} from generation {when:,}")
-        for when, name, value in snapshot.changes[-max(1, height - len(rows)) :]
+        f"{SETTINGS[name].key} {SETTINGS[name].show(value)} from generation {when:,}"
+        for when, name, value in reversed(snapshot.changes[-height:])
     ]
-    heading = "Changes" if len(changes) == len(snapshot.changes) else "Latest"
-    return rows + _section(heading, changes or ["none yet"])
+    sections = {
+        "Best": [found, *trails[: max(1, height - 6)]],
+        "Settings": list(_summary(settings)),
+        "Changes": changes or ["none yet"],
+    }
+    rows: list[Row] = []
+    for heading, lines in sections.items():
+        for number, line in enumerate(lines):
+            parts = wrapped([(printable(line), "plain")], width - _HEADING)
+            if len(rows) + len(parts) > height:
+                return rows
+            headings = [heading * (not number), *[""] * len(parts)]
+            rows += [
+                [(h.ljust(_HEADING), "muted"), *p] for h, p in zip(headings, parts, strict=False)
+            ]
+    return rows
 
 
 def _summary(settings: Settings) -> Iterator[str]:
@@ -78,10 +125,3 @@ def _summary(settings: Settings) -> Iterator[str]:
     if settings.applies("initial_depth"):
         low, high = settings.initial_depths
         yield f"depth {low} to {high} at first, at most {settings.depth_limit}"
-
-
-def _section(heading: str, lines: list[str]) -> list[Row]:
-    headings = [heading, *[""] * len(lines)]
-    return [
-        [(f"{h:<10}", "muted"), (line, "plain")] for h, line in zip(headings, lines, strict=False)
-    ]

@@ -52,7 +52,8 @@ class Chart(Drawing):
         plot = self.plot
         heading = [_heading(plot, width)] if plot.titles else []
         margin = max(4, len(_tick(plot.top or 0, plot.is_share)))
-        columns, lines = width - margin - 1, height - len(heading) - 1
+        has_axis = not heading or height > 3
+        columns, lines = width - margin - 1, height - len(heading) - has_axis
         if columns < 2 or lines < 1:
             return heading
         heights = [thinned(curve.values, plot.span, 2 * columns) for curve in plot.curves]
@@ -71,7 +72,9 @@ class Chart(Drawing):
             tick = tick if len(tick) <= margin else ""
             edge: Row = [(tick.rjust(margin), "muted"), ("┤" if tick else "│", "faint")]
             rows.append([*edge, *_runs(glyphs[y], inks[y], names)])
-        return [*rows, [(" " * margin + "└", "faint"), *_axis(plot.ends, marks, columns)]]
+        if has_axis:
+            rows.append([(" " * margin + "└", "faint"), *_axis(plot.ends, marks, columns)])
+        return rows
 
 
 def round_up(value: float, digits: Sequence[int] = (1, 2, 3, 4, 5, 6, 8, 10)) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.app import App
 from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.reactive import var
@@ -19,7 +20,7 @@ from textual.widget import Widget
 
 from antlab.problems.ant.figures.ground import Codes, Ground, Mark
 from antlab.problems.ant.trail import HEADINGS, Cell, Trail
-from antlab.tui.glyphs import needs_shapes
+from antlab.tui.glyphs import has_sixteen_colours, needs_shapes
 from antlab.tui.widgets.rows import Row
 from antlab.tui.widgets.tiles import ANT, CURSOR, SENSED, SHADES, START, THIN, Scene, Tiles
 
@@ -115,9 +116,9 @@ class TrailGrid(Widget):
         self._redraw()
 
     @staticmethod
-    def best_size(trail: Trail, room: Size) -> Size:
+    def best_size(trail: Trail, room: Size, app: App[Any] | None = None) -> Size:
         """How much of `room` the trail would fill."""
-        scale = _scale(trail, room, shapes=False)
+        scale = _scale(trail, room, shapes=bool(app and needs_shapes(app)))
         width, height = trail.width * scale, -(-trail.height * scale // 2)
         return Size(min(width, room.width), min(height, room.height))
 
@@ -187,7 +188,7 @@ class TrailGrid(Widget):
             return dict.fromkeys([*colours, SHADES[0]], colours[ANT]) | {
                 ink: colours[ink] for ink in (Mark.EMPTY, THIN)
             }
-        if self.app.console.color_system == "standard":
+        if has_sixteen_colours(self.app):
             colours |= _SIXTEEN_COLOURS
         return colours | {SHADES[0]: colours[Mark.MISSED]}
 

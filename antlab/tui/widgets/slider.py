@@ -42,6 +42,7 @@ class Control(Drawing, can_focus=True):
         super().__init__(id=id)
         self.label, self._label_width = label, max(label_width, len(label))
         self.value: Any = None
+        self.about = ""  # what it does, in a line
 
     def show(self, value: Any) -> None:
         self.value = value
@@ -105,7 +106,8 @@ class Slider(Control):
 
     @property
     def _track_width(self) -> int:
-        return max(2, self.size.width - self._label_width - self.value_width - 2)
+        figure = 0 if self.value is None else len(self.describe(self.value))
+        return max(2, self.size.width - self._label_width - max(self.value_width, figure) - 2)
 
     def neighbour(self, direction: int) -> float:
         if direction > 0:

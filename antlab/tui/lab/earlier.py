@@ -1,0 +1,75 @@
+"""Runs that are no longer on show: those that were replaced, and the last when the lab quits."""
+
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+from platformdirs import user_state_path
+
+from antlab.errors import InputError, printable
+from antlab.program import Program
+from antlab.settings import SETTINGS, Settings
+
+if TYPE_CHECKING:
+    from antlab.evolution import Change, Evolution, Result
+
+
+@dataclass(eq=False)
+class EarlierRun:
+    """What it takes to make a run again. While it has its `evolution`, there is no need to."""
+
+    settings: Settings
+    changes: "tuple[Change, ...]"
+    generation: int
+    program: Program
+    outcome: str
+    evolution: "Evolution | None"
+
+    def again(self, stop: Event) -> "Evolution":
+        from antlab.evolution import Evolution
+
+        if self.evolution:
+            return self.evolution
+        evolution = Evolution(self.settings, changes=self.changes)
+        if evolution.advance(self.generation, stop=stop).program != self.program:
+            raise InputError("that run does not repeat, as code of your own acts differently now.")
+        return evolution
+
+
+def options_for(settings: Settings) -> list[str] | None:
+    """The command line's options that give these settings, if any can."""
+    options, defaults = [], Settings()
+    for name, setting in SETTINGS.items():
+        if (value := getattr(settings, name)) == getattr(defaults, name):
+            continue
+        written = setting.write(value)
+        if isinstance(written, bool):
+            options.append(f"--{'' if written else 'no-'}{setting.key}")
+            continue
+        parts = written if isinstance(written, list) else [written]
+        if not all(isinstance(part, str | int | float) for part in parts):
+            return None  # such as a trail's own cells
+        options += [word for part in parts for word in (f"--{setting.key}", str(part))]
+    return options if all(option.isprintable() for option in options) else None
+
+
+def repeating_command(result: "Result") -> str:
+    """Options cannot hold live changes or a drawn trail, so such a run is saved, out of the way."""
+    options = None if result.changes else options_for(result.settings)
+    words = ["antlab", *(options or [str(_put_away(result))])]
+    return printable(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
+
+
+def _put_away(result: "Result") -> Path:
+    from antlab.saved import save
+
+    folder = user_state_path("antlab") / "runs"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return save(result, folder / f"ant-{result.seed}.json", overwrite=False)
+    except (OSError, InputError):  # no home to write in
+        return save(result, f"ant-{result.seed}.json", overwrite=False)
