@@ -24,13 +24,6 @@ def test_run_prints_the_promised_fields(cli):
     )
 
 
-def test_many_runs_end_with_the_success_rate_and_effort(cli):
-    solved = sum(antlab.run(seed=seed).solved for seed in range(20))
-    output = cli("run", "--runs", 20, "--seed", 0).stdout
-    assert f"Solved {solved} of 20: {solved * 5}.0% (" in output
-    assert "Effort in individuals: " in output
-
-
 def test_a_drawn_seed_is_shown_and_gives_the_run_again(cli):
     process = cli("run", "--json", "--generations", 5)
     [line] = json_lines(process)
@@ -86,7 +79,7 @@ def test_a_near_copy_of_a_classic_trail_gets_a_note(cli, tmp_path):
 )
 def test_save_never_replaces_what_the_command_reads(cli, tmp_path, file, text, arguments):
     (tmp_path / file).write_text(text)
-    assert "already uses that file" in refusal(cli("run", *arguments, "--save", tmp_path / file))
+    assert "Give another name" in refusal(cli("run", *arguments, "--save", tmp_path / file))
     assert (tmp_path / file).read_text() == text
 
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 
 import numpy as np
@@ -17,6 +18,10 @@ from antlab.report import write_report
 from antlab.scenario import parse_scenario
 from tests.conftest import refusal
 from tests.experiments.conftest import SMALL, planned, query, read_csv, rows, runs_in, swept
+
+# Some of its runs are solved early, and some never.
+EASY = "runs = 6\npopulation = 60\ngenerations = 12\ntrail = 'generated:3,length=24'\n"
+NO_STOP = {"stop_on_solution": False}
 
 
 @pytest.fixture(scope="module")
@@ -158,8 +163,9 @@ def test_the_other_algorithms_are_swept_and_reported(tmp_path):
 def test_test_trails_score_each_runs_program(tmp_path):
     path = swept(SMALL + "test-trails = ['john-muir', 'generated:1']", tmp_path / "t.db", runs=1)
     trails = [antlab.load_trail(name) for name in ("john-muir", "generated:1")]
-    for program, remaining in query(path, "SELECT program, test_remaining FROM runs"):
-        assert remaining == sum(antlab.score(antlab.parse(program), t).remaining for t in trails)
+    for program, total, each in query(path, "SELECT program, test_remaining, tests FROM runs"):
+        expected = [antlab.score(antlab.parse(program), trail).remaining for trail in trails]
+        assert (total, json.loads(each)) == (sum(expected), expected)
 
 
 def test_code_that_is_edited_during_a_sweep_stops_it(tmp_path):
@@ -192,3 +198,44 @@ def test_code_runs_only_if_named_on_the_command_line_and_never_for_a_report(cli,
     failure = refusal(cli("sweep", "s.toml", "--out", "t.db", "--selection", "mine.py:pick"))
     assert "of mine.py:pick (seed " in failure
     assert "line 1: ZeroDivisionError" in failure
+
+
+@pytest.mark.parametrize("every", [1, 3])
+@pytest.mark.parametrize("algorithm", ["gp", "archive"])
+def test_solved_runs_stay_in_the_curves_and_keep_their_rows(tmp_path, algorithm, every):
+    plain = f"algorithm = '{algorithm}'\n{EASY}"
+    measured = f"{plain}measures = ['best', 'size']\nmeasure-every = {every}\n"
+    path = swept(measured, tmp_path / "a.db")
+    assert rows(path)["runs"] == rows(swept(plain, tmp_path / "b.db"))["runs"]
+    assert query(path, "SELECT count(*) FROM runs WHERE generations < 10") != [(0,)]
+    with read_results(path) as results:
+        [cell] = results.cells
+        for run, curve in zip(results.runs(cell), results.curves(cell, "size"), strict=True):
+            whole = antlab.run(planned(plain).cells[0].settings, seed=run.seed, **NO_STOP)
+            due = [0, 2, 5, 8, 11] if every == 3 else slice(12)
+            assert curve.tolist() == whole.history["size"][due].tolist()
+
+
+def test_evaluations_count_whole_programs_up_to_the_solution(tmp_path):
+    once = swept(EASY, tmp_path / "a.db")
+    twice = EASY.replace("trail = ", "trails = ['generated:3,length=24', ").replace("'\n", "']\n")
+    going = swept(twice + "stop-on-solution = false", tmp_path / "b.db")
+    spent = "SELECT cost, evaluations FROM runs"
+    assert query(going, spent) == query(once, spent)
+    for seed, evaluations in query(once, "SELECT seed, evaluations FROM runs"):
+        assert evaluations == antlab.run(planned(EASY).cells[0].settings, seed=seed).evaluations
+
+
+def test_a_stopped_sweep_counts_what_it_has_and_goes_on(tmp_path):
+    sweep, stop = Sweep(planned(EASY, runs=40), tmp_path / "s.db"), threading.Event()
+
+    class Stopping(Threads):
+        def result(self, finished):
+            stop.set()
+            return super().result(finished)
+
+    sweep.run(Stopping(1), stop=stop)
+    assert 0 < sweep.kept == runs_in(sweep.path) < 40
+    sweep.run()
+    assert [tuple(sweep.counts[0])] == query(sweep.path, "SELECT count(*), count(cost) FROM runs")
+    assert sweep.kept == 40

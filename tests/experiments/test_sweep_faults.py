@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -68,7 +69,8 @@ def test_a_killed_sweep_goes_on_to_the_same_rows(tmp_path):
     assert_goes_on_to_the_same_rows(tmp_path)
 
 
-def test_a_write_that_a_kill_cut_short_is_undone_for_a_reader(whole, tmp_path):
+@pytest.fixture
+def killed_while_writing(whole, tmp_path):
     path = tmp_path / "s.db"
     path.write_bytes(whole)
     half_written = (
@@ -77,8 +79,26 @@ def test_a_write_that_a_kill_cut_short_is_undone_for_a_reader(whole, tmp_path):
     )
     subprocess.run([sys.executable, "-c", half_written], cwd=tmp_path)
     assert path.read_bytes() != whole
-    with read_results(path) as results:
+    return path
+
+
+def test_a_write_that_a_kill_cut_short_is_undone_for_a_reader(killed_while_writing):
+    with read_results(killed_while_writing) as results:
         assert next(results.runs(results.cells[0])).program.startswith("(")
+
+
+def test_the_journal_of_a_deleted_sweep_stays_out_of_the_next(killed_while_writing, tmp_path):
+    killed_while_writing.unlink()
+    assert (tmp_path / "s.db-journal").exists()
+    other = SMALL.replace("= 30", "= 20")
+    assert rows(swept(other, tmp_path / "s.db")) == rows(swept(other, tmp_path / "fresh.db"))
+
+
+@pytest.mark.parametrize("name", [":memory:", "file:a?mode=ro#%41"])
+def test_no_name_is_special_to_sqlite(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    swept("runs = 1\ngenerations = 1", Path(name))
+    assert runs_in(tmp_path / name) == 1
 
 
 def limit_files_to(size):
