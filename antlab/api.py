@@ -1,29 +1,31 @@
 """Everything that `import antlab` offers. docs/extending.md shows it in use."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
+from numpy.typing import NDArray
+
 from antlab.errors import InputError
-from antlab.evolution import (
-    Change,
-    Evolution,
-    Population,
-    Result,
-    Snapshot,
-)
+from antlab.evolution import Change, DifferentRunError, Evolution, Population, Result, Snapshot
+from antlab.experiments.effort import effort
+from antlab.problems.ant import simplify as _simplify
 from antlab.problems.ant.traces import Score, Trace, score, score_all, trace
 from antlab.problems.ant.trail import Trail, generate_trail, load_trail
-from antlab.program import Program, parse
+from antlab.problems.custom import Problem
+from antlab.program import Program, as_program, notation
 from antlab.saved import SavedAnt, load, save
-from antlab.scenario import load_scenario
-from antlab.settings import Settings
+from antlab.scenario import Scenario, load_scenario
+from antlab.settings import Settings, task_for
 from antlab.user_code import UserCode
 
 __all__ = [
     "Change",
+    "DifferentRunError",
     "Evolution",
     "InputError",
     "Population",
+    "Problem",
     "Program",
     "Result",
     "SavedAnt",
@@ -33,6 +35,8 @@ __all__ = [
     "Trace",
     "Trail",
     "UserCode",
+    "effort",
+    "errors",
     "generate_trail",
     "load",
     "load_scenario",
@@ -42,10 +46,37 @@ __all__ = [
     "save",
     "score",
     "score_all",
+    "simplify",
     "trace",
 ]
 
 
-def run(settings: Settings | None = None, *, measures: Iterable[str] = (), **values: Any) -> Result:
-    """One whole run: `antlab.run(series="normal", seed=1)`."""
-    return Evolution((settings or Settings()).replace(**values), measures=measures).run()
+def run(
+    settings: Settings | Scenario | str | os.PathLike[str] | None = None,
+    *,
+    measures: Iterable[str] = (),
+    trusted: Iterable[UserCode] = (),
+    **values: Any,
+) -> Result:
+    """One whole run: `antlab.run(series="normal", seed=1)`, or `antlab.run("koza", seed=1)`."""
+    if isinstance(settings, str | os.PathLike):
+        settings = load_scenario(settings)
+    if isinstance(settings, Scenario):
+        return Evolution(settings.settings(trusted, **values), measures=measures or settings.measures).run()
+    return Evolution(settings.replace(**values) if settings else Settings.of(values), measures=measures).run()
+
+
+def parse(text: object, problem: object = "ant") -> Program:
+    """The one program in `text`, which is of that problem."""
+    return notation.parse(text, task_for(problem).primitives)
+
+
+def errors(programs: Iterable[object], settings: Settings | None = None, **values: Any) -> NDArray[Any]:
+    """Programs by cases, as in `antlab.errors(trees, trail="john-muir")`. 0 is a solved case."""
+    values = {"population": 1, "elite": 0, "start_from": ()} | values
+    return (settings.replace(**values) if settings else Settings.of(values)).task.errors(programs)
+
+
+def simplify(program: object) -> Program:
+    """A smaller program for an ant that does the same on any trail."""
+    return _simplify.simplify(as_program(program))

@@ -1,7 +1,7 @@
-"""Saved individuals, and every other source of programs to score or replay."""
+"""Saved individuals: a program, with all that is needed to make its run again."""
 
+import math
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +12,18 @@ import msgspec
 
 from antlab import __version__, limits
 from antlab.errors import InputError, located
-from antlab.evolution import Change, Evolution, Result
-from antlab.files import holds_json, named_file, read_text, write_file, write_new_file
+from antlab.evolution import INJECT, Change, Evolution, Result
+from antlab.evolution import DifferentRunError as DifferentRunError
+from antlab.gp.primitives import Primitives
+from antlab.problems.task import plain_error
+from antlab.settings.problem_kinds import ProblemValue
+from antlab.files import SAVED_FILE, named_file, read_text, write_file, write_new_file
 from antlab.problems.ant.trail import Trail
-from antlab.program import Program, parse, parse_all
+from antlab.program import Program, as_programs, parse
 from antlab.settings import SETTINGS, Settings, setting_named
 from antlab.user_code import UserCode, require_trust
 
-FORMAT, FORMAT_VERSION = "antlab individual", 1
+FORMAT, FORMAT_VERSION = "antlab individual", 2
 _Generation = Annotated[int, msgspec.Meta(ge=1, le=limits.GENERATIONS + 1)]
 
 
@@ -28,9 +32,19 @@ class _Heading(msgspec.Struct):
     version: int = 0
 
 
-class _Score(msgspec.Struct):
-    eaten: int
-    remaining: int
+class _Score(msgspec.Struct, omit_defaults=True):
+    """The ant's has what was eaten and remains, and any other its error unless that is infinite."""
+
+    eaten: int | None = None
+    remaining: int | None = None
+    error: float | None = None
+
+
+class _Primitives(msgspec.Struct):
+    """Of a user's problem, so that its programs can be read without running its code."""
+
+    arities: dict[str, Annotated[int, msgspec.Meta(ge=0, le=limits.ARITY)]]
+    neutral: tuple[str | None, str | None]
 
 
 class _Change(msgspec.Struct):
@@ -49,24 +63,33 @@ class _File(msgspec.Struct, kw_only=True):
     generation: _Generation
     changes: list[_Change]
     settings: dict[str, Any]
+    primitives: _Primitives | msgspec.UnsetType = msgspec.UNSET
 
 
-class DifferentRunError(InputError):
-    """The saved settings, seed and changes no longer lead to the saved ant."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SavedAnt:
     """An individual with its run. Loading one runs none of the code that it may name."""
 
     program: Program
-    remaining: int
+    error: float
     generation: int  # how far the run had got
     trails: tuple[Trail, ...]
     seed: int | None
     engine: int
     _settings: Settings
     _changes: tuple[Change, ...]
+
+    @property
+    def remaining(self) -> Any:
+        """The ant's word for `error`."""
+        return self.error
+
+    @property
+    def problem(self) -> ProblemValue:
+        return self._settings.problem  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        return f"<SavedAnt of seed {self.seed}: size {self.program.size:,}, error {self.error:,.6g}>"
 
     def recipe(self, trusted: Iterable[UserCode] = ()) -> tuple[Settings, tuple[Change, ...]]:
         """The run's settings and changes. Any code that they name must be `trusted`."""
@@ -92,10 +115,10 @@ class SavedAnt:
         snapshot = evolution.advance(self.generation, stop=stop)
         if stop and stop.is_set():
             raise InterruptedError("reopening was stopped")
-        if (snapshot.program, snapshot.generation) != (self.program, self.generation):
+        if (str(snapshot.program), snapshot.generation) != (str(self.program), self.generation):
             raise DifferentRunError(
-                "its settings and seed do not lead to this ant: the file or the code that it names "
-                "has changed. The ant itself still replays."
+                "its settings and seed do not lead to this program: the file or the code that it names "
+                "has changed. The program itself still replays."
             )
         return evolution
 
@@ -103,23 +126,34 @@ class SavedAnt:
 def save(result: Result, path: str | os.PathLike[str], *, overwrite: bool = True) -> Path:
     """Save the best ant and return the path. Without `overwrite`, a taken name gets a number."""
     path = named_file(path)
-    changes = [
-        _Change(generation, SETTINGS[name].key, SETTINGS[name].write(value, path.parent))
-        for generation, name, value in result.changes
-    ]
+    task = result.settings.task
+    score = _Score(error=result.error if math.isfinite(result.error) else None)
+    if task.is_ant:
+        score = _Score(int(task.most_error - result.error), int(result.error))
     file = _File(
         engine=result.settings.engine,
         program=str(result.program),
-        score=_Score(result.settings.case_count - result.remaining, result.remaining),
+        score=score,
         generation=result.generation,
-        changes=changes,
+        changes=[_written(change, path.parent) for change in result.changes],
         settings=result.settings.written(path.parent),
     )
+    if isinstance(result.settings.problem, UserCode):
+        table = task.primitives
+        arities = dict(zip(table.names[: table.neutral], table.arities, strict=False))
+        file.primitives = _Primitives(arities, (table.nothing, table.join))
     content = msgspec.json.format(msgspec.json.encode(file)) + b"\n"
     if not overwrite:
         return write_new_file(path, content)
-    write_file(path, content)
+    write_file(path, content, SAVED_FILE)
     return path
+
+
+def _written(change: Change, folder: Path) -> _Change:
+    generation, name, value = change
+    if name == INJECT:
+        return _Change(generation, name, [str(program) for program in value])
+    return _Change(generation, SETTINGS[name].key, SETTINGS[name].write(value, folder))
 
 
 def load(path: str | os.PathLike[str]) -> SavedAnt:
@@ -147,31 +181,28 @@ def parse_saved(text: str, folder: Path = Path()) -> SavedAnt:
         return setting.name, setting.read(value, folder)
 
     values = dict(read(*pair) for pair in file.settings.items())
-    if "trail" not in values:
+    if "trail" not in values and values.get("problem", "ant") == "ant":
         raise InputError("this is not a whole saved individual: its trail is missing.")
-    settings = Settings(**values)
-    changes = tuple(Change(c.generation, *read(c.setting, c.value)) for c in file.changes)
+    settings = Settings.of(values)
+    primitives = _primitives(file, settings)
+
+    def change(written: _Change) -> Change:
+        if written.setting == INJECT and isinstance(written.value, list):
+            return Change(written.generation, INJECT, tuple(as_programs(written.value, primitives)))
+        return Change(written.generation, *read(written.setting, written.value))
+
     with located("its program"):
-        program = parse(file.program)
-    facts = file.score.remaining, file.generation, settings.trails, settings.seed, file.engine
-    return SavedAnt(program, *facts, settings, changes)
+        program = parse(file.program, primitives)
+    stored = file.score.remaining if settings.is_ant else file.score.error
+    error = plain_error(math.inf if stored is None else stored)
+    facts = error, file.generation, settings.trails, settings.seed, file.engine
+    return SavedAnt(program, *facts, settings, tuple(map(change, file.changes)))
 
 
-class Programs(NamedTuple):
-    programs: list[Program]
-    saved: SavedAnt | None = None
-
-
-def load_programs(source: str | os.PathLike[str]) -> Programs:
-    """From program text, a saved individual, a file of programs or an ECJ log."""
-    path = named_file(source)
-    if isinstance(source, str) and not (source and os.path.lexists(path)):
-        if re.search(r"^[^(]*[./\\]|\.\w+$", source):
-            raise InputError(f"{source}: there is no such file.")
-        return Programs(parse_all(source))
-    with located(path):
-        text = read_text(path)
-        if holds_json(path, text):
-            saved = parse_saved(text, path.parent)
-            return Programs([saved.program], saved)
-        return Programs(parse_all(text))
+def _primitives(file: _File, settings: Settings) -> Primitives:
+    if not isinstance(settings.problem, UserCode):
+        return settings.task.primitives
+    if not file.primitives:
+        raise InputError("this is not a whole saved individual: its primitives are missing.")
+    limits.check("the number of its primitives", len(file.primitives.arities), limits.PRIMITIVES)
+    return Primitives.of(file.primitives.arities, *file.primitives.neutral)

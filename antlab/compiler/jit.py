@@ -1,24 +1,25 @@
-"""The one place that calls Numba's compiler and minds its disk cache."""
+"""The one place that calls Numba's compiler."""
 
-import contextlib
-import hashlib
-import os
-import sys
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba import types
 from numba.core import ir
-from numba.core.caching import FunctionCache
-from numba.core.codegen import get_host_cpu_features
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
 
+from antlab.compiler.cache import KernelCache
+from antlab.compiler.cache import when_compiling as when_compiling
+from antlab.errors import InputError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+if numba.config.DISABLE_JIT:
+    raise InputError("NUMBA_DISABLE_JIT is set, and antlab's engine runs only compiled. Unset it.")
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -60,62 +61,17 @@ _OPTIONS = {
 }
 
 
-def _cache_folder() -> Path:
-    """Numba looks only at a kernel's own file, so the folder is named after all the sources."""
-    package = Path(__file__).parent.parent
-    # The processor too: a cluster's machines may share a home, and race to fill one folder.
-    target = numba.__version__, sys.version, numba.config.BOUNDSCHECK, get_host_cpu_features()
-    digest = hashlib.sha256(repr(target).encode())
-    sources = [
-        p for part in ("compiler", "gp", "problems/ant") for p in package.glob(f"{part}/*.py")
-    ]
-    for source in [*sorted(sources), package / "limits.py"]:
-        digest.update(source.read_bytes())
-    root = os.environ.get("ANTLAB_CACHE") or platformdirs.user_cache_dir("antlab")
-    return Path(root).absolute() / digest.hexdigest()[:16]
-
-
-CACHE_FOLDER = _cache_folder()
-_listeners: list[Callable[[], object]] = []
-
-
-def when_compiling(listener: Callable[[], object]) -> None:
-    """Set what is called, from any thread, each time that a kernel is not in the cache."""
-    _listeners[:] = [listener]
-
-
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A cache that is damaged or cannot be written only costs a compilation."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            loaded = super().load_overload(signature, context)
-        except Exception:
-            loaded = None
-            with contextlib.suppress(OSError):
-                self.flush()
-        for listener in _listeners if loaded is None else ():
-            listener()
-        return loaded
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with contextlib.suppress(Exception):
-            super().save_overload(signature, result)
-
-
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is cached on disk, and runs without the GIL."""
+    """Compile a function that Python calls. It is cached on disk, and runs without the GIL.
+
+    A kernel made inside a function may call the routines that were handed to that function.
+    """
+    parts = [cell.cell_contents.py_func for cell in function.__closure__ or ()]
+    # Machine code is linked by name, so each combination of parts needs its own.
+    function.__qualname__ = "_".join([function.__name__, *(part.__name__ for part in parts)])
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
-    try:
-        cache = _ForgivingCache(function)
-        # Where our folder is not writable Numba picks another, which would not follow the sources.
-        if Path(cache.cache_path).is_relative_to(CACHE_FOLDER):
-            dispatcher._cache = cache
-    except RuntimeError:
-        pass
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    files = (Path(inspect.getfile(each)) for each in (function, *parts))
+    dispatcher._cache = KernelCache(f"{function.__module__}.{function.__qualname__}", files)
     return cast(Function, dispatcher)
 
 

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     def signed(value: Any) -> int: ...
     def count_ones(word: int) -> int: ...
     def lowest_one(word: int) -> int: ...
+    def as_float(word: Any) -> float:
+        """The float that has these 64 bits."""
+
+    def as_word(number: float) -> int: ...
+    def either(condition: Any, one: int, other: int) -> int:
+        """`one if condition else other`, without a branch for the processor to mispredict."""
 
 else:
     unsigned = np.uint64
@@ -28,3 +34,26 @@ else:
             return builder.cttz(args[0], ir.Constant(ir.IntType(1), 0))
 
         return types.int64(types.uint64), emit
+
+    @intrinsic
+    def as_float(_, word):
+        def emit(_, builder, __, args):
+            return builder.bitcast(args[0], ir.DoubleType())
+
+        return types.float64(types.uint64), emit
+
+    @intrinsic
+    def as_word(_, number):
+        def emit(_, builder, __, args):
+            return builder.bitcast(args[0], ir.IntType(64))
+
+        return types.uint64(types.float64), emit
+
+    @intrinsic
+    def either(_, condition, one, other):
+        def emit(_, builder, __, args):
+            choice = builder.select(*args)
+            choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+            return choice
+
+        return types.int64(types.boolean, types.int64, types.int64), emit

@@ -45,3 +45,12 @@ def failures(rng: Bits, log_miss: float) -> int:
     if log_miss == 0:
         return NEVER
     return int(min(math.log(1 - uniform(rng)) / log_miss, NEVER))
+
+
+@inline
+def poisson(rng: Bits, mean: float) -> int:
+    """The events of a Poisson process in one unit of time."""
+    count, time = 0, -math.log(1 - uniform(rng)) / mean
+    while time < 1:
+        count, time = count + 1, time - math.log(1 - uniform(rng)) / mean
+    return count

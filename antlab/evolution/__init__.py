@@ -2,12 +2,15 @@
 
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
-from antlab.evolution.run import Evolution, draw_seed
-from antlab.evolution.snapshot import Change, History, Result, Snapshot
+from antlab.evolution.run import DifferentRunError, Evolution, draw_seed
+from antlab.evolution.schedule import INJECT, Change
+from antlab.evolution.snapshot import History, Result, Snapshot
 
 __all__ = [
+    "INJECT",
     "MEASURES",
     "Change",
+    "DifferentRunError",
     "Evolution",
     "History",
     "Population",

@@ -1,103 +1,162 @@
-"""The paper's genetic programming."""
+"""Genetic programming as a search: picks each stage by the settings, and drives the loop."""
 
 import copy
+from collections.abc import Callable
 from threading import Event
 from typing import Any
 
 import numpy as np
 
-from antlab.arrays import Floats
-from antlab.evolution import user_stages
-from antlab.gp.generation import evolve, review
+from antlab.arrays import Bytes, Floats, Indices
+from antlab.compiler.calls import handle_of
+from antlab.compiler.watch import watching
+from antlab.evolution.user_stages import UserStages
+from antlab.gp.breeding import breeder
+from antlab.gp.champion import new_champion
+from antlab.gp.forgetting import forget_inactive
+from antlab.gp.generation import PARENT, Generation, new_generation, words_for
 from antlab.gp.growth import populate
-from antlab.gp.population import new_brood
-from antlab.gp.rules import rules_for
-from antlab.gp.search import STEPS_A_CALL, Search
-from antlab.gp.selection import new_selector, select
-from antlab.gp.variation import breed, new_nursery
-from antlab.problems.ant.memo import EVALUATIONS
-from antlab.problems.ant.scoring import new_scorer, score
-from antlab.problems.ant.world import build_world
+from antlab.gp.lexicase import lexicase
+from antlab.gp.loop import GENERATION, INDIVIDUALS, Run, Stages, evolve
+from antlab.gp.packed_lexicase import packed_lexicase
+from antlab.gp.rules import Rules, Workshop, grammar_for, new_workshop, rules_for
+from antlab.gp.search import Births, Search
+from antlab.gp.selector import new_selector
+from antlab.gp.survival import keep_fittest
+from antlab.gp.tournament import double_tournament, shared_fitness_tournament, tournament
+from antlab.program import Program
 from antlab.settings import Settings
+
+SELECTORS = {
+    "tournament": tournament,
+    "double": double_tournament,
+    "sharing": shared_fitness_tournament,
+    "lexicase": lexicase,
+}
+
+
+def selector_for(settings: Settings, rules: Rules) -> Any:
+    select = SELECTORS[settings.scheme.method]
+    is_packed = select is lexicase and not rules.graded and rules.batch_size == 1
+    return packed_lexicase if is_packed else select
+
+
+def breeder_for(settings: Settings) -> Any:
+    """Where the user has an operator, the usual one is compiled in and has a rate of 0."""
+    crossover, mutation = settings.crossover_kind, settings.mutation_kind
+    return breeder("subtree" if callable(crossover) else crossover, "point" if callable(mutation) else mutation)
 
 
 class GeneticProgramming(Search):
+    """Two generations take turns as parents and children. Under `plus` one stays the population,
+    and the other holds a copy of it followed by the children."""
+
     def __init__(self, settings: Settings, shortcuts: bool) -> None:
-        population, size, cases = settings.population, settings.size_limit, settings.case_count
-        super().__init__(settings, size)
-        self.brood, self.elders = (new_brood(population, size, cases) for _ in range(2))
-        self.scorer = new_scorer(build_world(settings.trails), population, size, shortcuts)
-        self.selector = new_selector(population, cases)
-        self.nursery = new_nursery(size, settings.depth_limit)
-        self._picks = np.zeros(2 * population, np.int64)
+        task, count, size = settings.task, settings.population, settings.size_limit
+        grammar, words = grammar_for(settings), words_for(task.cases, task.graded)
+        self._is_plus = settings.survival == "plus"
+        pool = count + settings.births * self._is_plus
+        self.population = new_generation(grammar, count, size, words)
+        self._spare = new_generation(grammar, pool, size, words)
+        self._scoring = task.scoring(pool, size, shortcuts)
+        self._shop = new_workshop(grammar, size)
+        self._run = Run(
+            selector=new_selector(count, task.cases, task.graded),
+            scorer=self._scoring.scorer,
+            picks=np.zeros(2 * pool, np.int64),
+            champion=new_champion(grammar, size),
+            progress=np.zeros(2, np.int64),
+        )
+        self.champion, self.users = self._run.champion, UserStages()
+        self._plan: tuple[Settings, Rules, Stages] | None = None
+        self._latest_elite: int | None = None  # None while there are no births to tell of
+        # Told of each mutation to the children that `witnessed` marks, just before it is made:
+        # the child, the operator's place in OPERATORS, and the node. See `unfinished`.
+        self.witness: Callable[[int, int, int], object] | None = None
+        self.witnessed: Bytes = self._shop.witnessed
+
+    @property
+    def generation(self) -> int:
+        return int(self._run.progress[GENERATION])
+
+    @property
+    def individuals(self) -> int:
+        return int(self._run.progress[INDIVIDUALS])
 
     @property
     def evaluations(self) -> int:
-        return int(self.scorer.memo.counts[EVALUATIONS])
+        return int(self._scoring.evaluations[0])
 
-    def advance(self, settings: Settings, figures: Floats, stop: Event) -> int:
-        population = settings.population
-        # Compiling a node costs about as much as four steps.
-        cost = self.steps + 4 * int(self.brood.starts[-1]) // population
-        individuals_a_call = max(1, STEPS_A_CALL // cost)
-        needs_python = callable(settings.selection) or callable(settings.mutation_kind)
-        if self.generation == 0 or needs_python or individuals_a_call < population:
-            made = int(self._by_stages(settings, figures, individuals_a_call, stop))
-        else:
-            made = evolve(
-                self.rng,
-                rules_for(settings),
-                self.generation,
-                self.selector,
-                self.nursery,
-                self.scorer,
-                self.brood,
-                self.elders,
-                self._picks[: 2 * population - settings.elite],
-                self.champion,
-                figures[: individuals_a_call // population],
-            )
-        if made % 2:
-            self.brood, self.elders = self.elders, self.brood
-        self.generation += made
-        self.individuals = self.generation * population
-        return made
+    @property
+    def births(self) -> Births | None:
+        if (elite := self._latest_elite) is None:
+            return None
+        children = self._spare if self._is_plus else self.population
+        picks = self._run.picks[elite : 2 * len(children.totals) - elite]
+        return Births(children, self._spare, picks, elite)
 
-    def _by_stages(self, settings: Settings, figures: Floats, portion: int, stop: Event) -> bool:
-        population, generation = settings.population, self.generation + 1
-        parents, children = self.brood, self.elders
+    @property
+    def unfinished(self) -> Generation:
+        """Where the generation that is being bred lies, while one at a time is asked for."""
+        return self._spare
+
+    @property
+    def is_spoilt(self) -> bool:
+        return self.users.remembers_more_than(self.generation)
+
+    def advance(self, settings: Settings, figures: Floats, stop: Event) -> None:
+        if not self._plan or self._plan[0] is not settings:
+            rules = rules_for(settings)
+            self._plan = settings, rules, self._stages(settings, rules)
+        _, rules, stages = self._plan
+        parents, children, before = self.population, self._spare, self.generation
+        newcomers = self.newcomers
+        if not before:
+            rules = rules._replace(elite=0, parents_compete=False)
+            stages = stages._replace(forget=None, select=None, breed=_populate, survive=None)
+            parents, children, newcomers = children, parents, settings.first_programs + newcomers
+        if newcomers:
+            stages = stages._replace(breed=self.users.admitting(stages.breed, newcomers))
+        self.users.generation, witness = before + 1, self.witness
+        self._latest_elite = None  # should it be cut short, the parents will have been written over
         try:
-            self._make_children(settings, generation)
-            for start in range(0, population, portion):
-                if stop.is_set():
-                    return False
-                score(self.scorer, children, parents, start, min(start + portion, population))
-            cost = generation * population
-            review(children, generation, cost, self.selector, self.champion, figures[0])
-            return True
+            with watching(stop) as watch:
+                shop = self._shop._replace(watch=watch)
+                if witness:
+                    shop = shop._replace(witness=handle_of(witness), witnessed=self.witnessed)
+                evolve(stages, rules, shop, self._run, parents, children, figures)
         finally:
-            parents.parents.fill(-1)  # their own parents have been written over
+            if before and not self._is_plus and (self.generation - before) % 2:
+                self.population, self._spare = self._spare, self.population
+        self._latest_elite = rules.elite if before else None
 
-    def _make_children(self, settings: Settings, generation: int) -> None:
-        parents, children, rules = self.brood, self.elders, rules_for(settings)
-        if generation == 1:
-            populate(self.rng, rules, generation, self.nursery.slots, children)
-            return
-        picks = self._picks[: 2 * settings.population - settings.elite]
-        select(self.rng, rules, generation, self.selector, parents, picks)
-        if callable(settings.selection):
-            user_stages.select(settings, generation, parents, picks[settings.elite :])
-        breed(self.rng, rules, self.nursery, parents, picks, children)
-        if callable(settings.mutation_kind):
-            user_stages.mutate(settings, generation, children)
+    def _stages(self, settings: Settings, rules: Rules) -> Stages:
+        compiled = Stages(
+            forget=forget_inactive if settings.forget_inactive else None,
+            select=selector_for(settings, rules),
+            breed=breeder_for(settings),
+            score=self._scoring.score,
+            judge=self._scoring.count_steps if settings.tie_break == "steps" else None,
+            survive=keep_fittest if self._is_plus else None,
+        )
+        return self.users.put_into(compiled, settings)
 
     def checkpoint(self) -> tuple[Any, int]:
-        brood = self.brood.copy()
-        state = brood, copy.deepcopy(self.champion), self.generation, self.evaluations
-        return state, sum(array.nbytes for array in (*brood, *self.champion))
+        small = self.champion, self._run.progress, self._scoring.evaluations, self._run.picks
+        generations = self.population.copy(), self._spare.copy()
+        memory, size = self.users.copy_of_memory()
+        size += sum(array.nbytes for each in (*generations, self.champion) for array in each)
+        return (generations, copy.deepcopy(small), memory, self._latest_elite), size
 
     def restore(self, checkpoint: Any) -> None:
-        brood, champion, self.generation, self.scorer.memo.counts[EVALUATIONS] = checkpoint
-        self.brood.load(brood)
-        self.champion = copy.deepcopy(champion)
-        self.individuals = self.generation * len(brood.remaining)
+        (population, spare), (champion, *counts), memory, self._latest_elite = checkpoint
+        self.population.load(population)
+        self._spare.load(spare)
+        ours = *self.champion, self._run.progress, self._scoring.evaluations, self._run.picks
+        for array, values in zip(ours, (*champion, *counts), strict=True):
+            array[:] = values
+        self.users.restore(memory, self.generation)
+
+
+def _populate(rules: Rules, shop: Workshop, _: Generation, __: Indices, first: Generation) -> None:
+    populate(rules, shop, first)

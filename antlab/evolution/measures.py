@@ -9,20 +9,27 @@ import numpy as np
 
 from antlab.errors import InputError, quoted, suggest
 from antlab.evolution.population import Population
+from antlab.problems.task import Words
 from antlab.settings.kinds import plain_name
 
 
 class Measure(NamedTuple):
-    label: str
+    label: str  # a template, for `titled`
     of: Callable[[Population], SupportsFloat]
     is_share: bool = True
+
+    def titled(self, words: Words) -> str:
+        return self.label.format(error=words.error)
 
 
 def _behavioural_diversity(population: Population) -> float:
     # A long vector stands as its 512-bit digest, which keeps the memory to the population's size.
-    shorten = bytes if population.settings.case_count <= 256 else lambda row: blake2b(row).digest()
-    parts = population.behaviours_in_parts()
-    return len({shorten(row.tobytes()) for part in parts for row in part}) / len(population)
+    seen: set[bytes] = set()
+    for part in population.behaviours_in_parts():
+        whole, width = part.tobytes(), part[0].nbytes
+        rows = {whole[row * width : (row + 1) * width] for row in range(len(part))}
+        seen |= rows if width <= 1024 else {blake2b(row).digest() for row in rows}
+    return len(seen) / len(population)
 
 
 def _children(sign: int) -> Callable[[Population], float]:
@@ -30,8 +37,8 @@ def _children(sign: int) -> Callable[[Population], float]:
 
 
 MEASURES = {
-    "best": Measure("Best food remaining", lambda p: p.remaining.min(), is_share=False),
-    "mean": Measure("Mean food remaining", lambda p: p.remaining.mean(), is_share=False),
+    "best": Measure("Best {error}", lambda p: p.total_errors.min(), is_share=False),
+    "mean": Measure("Mean {error}", lambda p: p.total_errors.mean(), is_share=False),
     "size": Measure("Mean size", lambda p: p.sizes.mean(), is_share=False),
     "error_diversity": Measure("Error diversity", lambda p: p.distinct_errors / len(p)),
     "behavioural_diversity": Measure("Behavioural diversity", _behavioural_diversity),

@@ -3,126 +3,195 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from threading import Event
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from antlab.arrays import Indices
-from antlab.gp.comparison import count_differences, mark_changed
-from antlab.gp.population import Brood
-from antlab.gp.trees import ONE_SPAN, OPCODE
-from antlab.problems.ant.observation import observe
+from antlab.arrays import Floats, Indices
+from antlab.errors import InputError
+from antlab.evolution.clusters import CLUSTER_SAMPLE, cluster, not_best
+from antlab.gp.comparison import mark_changed
+from antlab.gp.generation import PARENT, Generation
+from antlab.gp.search import Births
+from antlab.gp.trees import genes_of, levels_of, spans_of, unpack
+from antlab.problems.ant.observation import Observations, observe
+from antlab.problems.ant.world import poses_on
 from antlab.program import Program
 from antlab.program.tree import switched_off
 from antlab.settings import Settings
 
-CLUSTER_SAMPLE = 2_000
-CLUSTER_THRESHOLD = 0.1  # of the cases
-_MEALS_AT_ONCE = 10_000_000
+Array = TypeVar("Array", bound=NDArray[Any])
+_NUMBERS_AT_ONCE = 1_000_000  # so that a measure takes little memory beside the run's
+
+
+def _frozen(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 class Population:
-    def __init__(self, settings: Settings, generation: int, brood: Brood, elders: Brood) -> None:
+    """`stop`, where it is given, ends a long measurement with InterruptedError."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        generation: int,
+        members: Generation,
+        births: Births | None = None,
+        stop: Event | None = None,
+    ) -> None:
         self.settings, self.generation = settings, generation
-        self._brood, self._elders = brood, elders
+        self._members, self._births, self._stop = members, births, stop
 
     def __len__(self) -> int:
-        return len(self.remaining)
+        return len(self._members.totals)
+
+    def __repr__(self) -> str:
+        return f"<Population of {len(self):,} in generation {self.generation:,}>"
 
     def program(self, individual: int) -> Program:
-        return self._brood.program(range(len(self))[individual])
+        root = self._members.starts[range(len(self))[individual]]
+        return Program.sound(unpack(self._members.nodes, root), self.settings.task.primitives)
+
+    @cached_property
+    def programs(self) -> tuple[Program, ...]:
+        primitives = self.settings.task.primitives
+        return tuple([Program.sound(genes, primitives) for genes in self._trees()])
+
+    @cached_property
+    def total_errors(self) -> NDArray[Any]:
+        totals = self._members.totals
+        return _frozen(totals.astype(np.int64) if self.settings.task.has_whole_errors else totals)
 
     @property
-    def remaining(self) -> Indices:
-        return self._brood.remaining
+    def remaining(self) -> NDArray[Any]:
+        """The ant's word for `total_errors`."""
+        return self.total_errors
 
     @property
+    def fitness(self) -> Floats:
+        """What selection goes by: the total error, or the user's own."""
+        return _frozen(self._members.fitness)
+
+    @cached_property
     def sizes(self) -> Indices:
-        return np.diff(self._brood.starts)
+        return _frozen(np.diff(self._members.starts))
 
     @cached_property
-    def errors(self) -> NDArray[np.int32]:
-        """Individuals by cases: 0 where the pellet was eaten, 1 where not."""
-        return self._brood.error_table(self.settings.case_count)
+    def depths(self) -> Indices:
+        depths = [np.maximum.reduceat(levels_of(_nodes(p)), _offsets(p)) for p in self._parts()]
+        return _frozen(np.concatenate(depths).astype(np.int64))
 
     @cached_property
-    def behaviours(self) -> NDArray[np.int32]:
-        """Individuals by cases: the step on which the pellet was eaten, or 0."""
-        return np.concatenate(list(self.behaviours_in_parts()))
+    def errors(self) -> NDArray[Any]:
+        """Individuals by cases: 0 where the case is solved."""
+        return _frozen(self.settings.task.error_table(self._members))
 
-    def behaviours_in_parts(self) -> Iterator[NDArray[np.int32]]:
-        nodes, starts = self._brood.nodes, self._brood.starts
-        portion = max(1, _MEALS_AT_ONCE // (self.settings.case_count + 1))
-        for first in range(0, len(self), portion):
-            part = starts[first : first + portion + 1]
-            trails = self.settings.trails
-            yield np.hstack([observe(trail, nodes, part, meals=True).meals for trail in trails])
+    @cached_property
+    def behaviours(self) -> NDArray[Any]:
+        """A row an individual. For the ant, the step on which it ate each pellet, or 0."""
+        return _frozen(np.concatenate(list(self.behaviours_in_parts())))
+
+    def behaviours_in_parts(self) -> Iterator[NDArray[Any]]:
+        task = self.settings.task
+        for part in self._parts(int(task.most_error) if task.is_ant else task.cases):
+            yield self._observe(part, meals=True).meals if task.is_ant else task.error_table(part)
+
+    @cached_property
+    def steps(self) -> Indices:
+        """The steps that each ant used, on all the training trails."""
+        return _frozen(self._observe(self._members).steps)
+
+    @cached_property
+    def poses(self) -> Indices:
+        """Where each ant ended: x, y and heading (0 is east, 1 south), for one trail after another."""
+        return _frozen(poses_on(self.settings.trails, self._observe(self._members, poses=True).poses))
 
     @cached_property
     def distinct_errors(self) -> int:
-        return len({row.tobytes() for row in self._brood.errors})
+        return len({row.tobytes() for row in self._members.errors})
 
     @cached_property
     def copies(self) -> Indices:
         """For each individual, how many have its very tree, itself included."""
-        genes, starts = self._genes.tobytes(), self._brood.starts.tolist()
         numbers: dict[bytes, int] = {}
-        kinds = [numbers.setdefault(genes[a:b], len(numbers)) for a, b in pairwise(starts)]
-        return np.bincount(kinds)[kinds]
+        kinds = [numbers.setdefault(genes, len(numbers)) for genes in self._trees()]
+        return _frozen(np.bincount(kinds)[kinds])
 
     @cached_property
     def inactive_nodes(self) -> Indices:
         """For each individual, the nodes that choosers switch off."""
-        spans = self._brood.nodes[: self._brood.starts[-1]] // ONE_SPAN
-        return self._by_individual(switched_off(self._genes, np.arange(len(spans)) + spans, 8))
+        chooser, counts = self.settings.task.primitives.chooser, []
+        for part in self._parts():
+            nodes = _nodes(part)
+            ends = np.arange(len(nodes)) + spans_of(nodes).astype(np.int64)
+            counts.append(_by_individual(part, switched_off(genes_of(nodes), ends, chooser)))
+        return _frozen(np.concatenate(counts))
 
     @cached_property
     def never_run_nodes(self) -> Indices:
-        """For each individual, the nodes that ran on no training trail, switched-off ones too."""
-        nodes, starts = self._brood.nodes, self._brood.starts
-        visits = sum(observe(t, nodes, starts, visits=True).visits for t in self.settings.trails)
-        return self._by_individual(np.equal(visits, 0))
+        """For each individual, the nodes that ran on no case, switched-off ones too."""
+        if not self.settings.is_ant:
+            return self.inactive_nodes
+        counts = [_by_individual(p, self._observe(p, visits=True).visits == 0) for p in self._parts()]
+        return _frozen(np.concatenate(counts))
 
     @cached_property
-    def gains(self) -> Indices:
-        """For each child that differs from its first parent, how many more pellets it eats."""
-        changed = np.zeros(len(self), np.uint8)
-        mark_changed(self._brood, self._elders, changed)
-        children = np.flatnonzero(changed)
-        return self._elders.remaining[self._brood.parents[children]] - self.remaining[children]
+    def gains(self) -> NDArray[Any]:
+        """For each new child that differs from its first parent, how much less its error is."""
+        if not self._births:
+            return _frozen(self.total_errors[:0])
+        children, parents = self._births.children, self._births.parents
+        changed = np.zeros(len(children.totals), np.uint8)
+        mark_changed(children, parents, changed)
+        places = np.flatnonzero(changed)
+        before, after = parents.totals[children.origins[places, PARENT]], children.totals[places]
+        gains = np.subtract(before, after, out=np.zeros_like(after), where=before != after)
+        return _frozen(gains.astype(self.total_errors.dtype))
 
     @cached_property
     def clusters(self) -> Indices:
         """Each individual's cluster, from 1. Above 2,000 only a sample has one; the rest have 0."""
-        sample = np.arange(len(self))
+        sample, task = np.arange(len(self)), self.settings.task
         if len(self) > CLUSTER_SAMPLE:
             rng = np.random.default_rng([self.settings.seed or 0, self.generation])
             sample = rng.choice(sample, CLUSTER_SAMPLE, replace=False)
-        part = self._brood._replace(errors=self._brood.errors[sample])
         clusters = np.zeros(len(self), np.int64)
-        clusters[sample] = cluster(part.error_table(self.settings.case_count))
-        return clusters
+        rows = not_best(self._members.errors[sample], task.graded)
+        clusters[sample] = cluster(rows, task.cases, self._stop)
+        return _frozen(clusters)
 
-    @cached_property
-    def _genes(self) -> NDArray[np.uint8]:
-        return (self._brood.nodes[: self._brood.starts[-1]] & OPCODE).astype(np.uint8)
+    def _trees(self) -> Iterator[bytes]:
+        for part in self._parts():
+            genes, starts = genes_of(_nodes(part)).tobytes(), part.starts - part.starts[0]
+            yield from [genes[start:end] for start, end in pairwise(starts.tolist())]
 
-    def _by_individual(self, marks: NDArray[np.bool_]) -> Indices:
-        return np.add.reduceat(marks, self._brood.starts[:-1], dtype=np.int64)
+    def _parts(self, numbers_each: int = 0) -> Iterator[Generation]:
+        starts, start = self._members.starts, 0
+        while start < len(self):
+            if self._stop and self._stop.is_set():
+                raise InterruptedError("the work was stopped")
+            end = int(starts.searchsorted(starts[start] + _NUMBERS_AT_ONCE))
+            end = min(end, len(self), start + 1 + _NUMBERS_AT_ONCE // (numbers_each + 1))
+            yield self._members.part(start, end)
+            start = end
+
+    def _observe(self, part: Generation, **wanted: bool) -> Observations:
+        if not self.settings.is_ant:
+            raise InputError(f"only ants take steps, and this is {self.settings.problem_name}.")
+        return observe(self.settings.trails, part.nodes, part.starts, stop=self._stop, **wanted)
 
 
-def cluster(errors: NDArray[np.int32]) -> Indices:
-    """Number each row's cluster, by average linkage on which cases it is best at."""
-    from scipy.cluster.hierarchy import fcluster, linkage
+def _nodes(part: Generation) -> NDArray[Any]:
+    return part.nodes[part.starts[0] : part.starts[-1]]
 
-    not_best = errors > errors.min(axis=0)
-    if not not_best.any():
-        return np.ones(len(errors), np.int64)
-    rows = np.packbits(np.pad(not_best, [(0, 0), (0, -errors.shape[1] % 64)]), axis=1)
-    order = np.lexsort(rows.T[::-1])  # so that ties fall the same way
-    distances = np.empty(len(errors) * (len(errors) - 1) // 2)
-    count_differences(rows[order].view(np.uint64), distances)
-    tree = linkage(distances, "average")
-    clusters = np.empty(len(errors), np.int64)
-    clusters[order] = fcluster(tree, CLUSTER_THRESHOLD * errors.shape[1] + 1e-9, "distance")
-    return clusters
+
+def _offsets(part: Generation) -> Indices:
+    return part.starts[:-1] - int(part.starts[0])
+
+
+def _by_individual(part: Generation, marks: NDArray[np.bool_]) -> Indices:
+    return np.add.reduceat(marks, _offsets(part), dtype=np.int64)

@@ -1,4 +1,4 @@
-"""What a run keeps of its past: its history, its changes, and checkpoints to rewind to."""
+"""What a run keeps of its past: its history, and checkpoints to rewind to."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from antlab.arrays import Floats
 from antlab.errors import InputError
-from antlab.evolution.snapshot import Change, History
+from antlab.evolution.snapshot import History
 from antlab.gp.search import Search
 from antlab.settings import SETTINGS, Settings, setting_named
 
@@ -38,46 +38,6 @@ class Log:
             room = np.full(max(length * 3 // 2, 512) - len(column), np.nan)
             column = self._columns[name] = np.concatenate([column, room])
         return column
-
-
-class Schedule:
-    """A run's changes, those made and those still to come, and the settings they lead to."""
-
-    def __init__(self, settings: Settings, changes: Iterable[Change]) -> None:
-        self.made: list[Change] = []
-        self.coming = [
-            Change(int(generation), *checked_change(settings, name, value))
-            for generation, name, value in sorted(changes, key=lambda change: change[0])
-        ]
-        self.current = self._before_latest = settings
-
-    def reach(self, generation: int) -> None:
-        """Make the changes that are due when `generation` is bred."""
-        while self.coming and (due := self.coming[0].generation) <= generation:
-            values = {}
-            while self.coming and self.coming[0].generation == due:
-                _, name, values[name] = self.coming.pop(0)
-            self.make(due, values)
-
-    def make(self, generation: int, values: Mapping[str, Any]) -> None:
-        """Several moves of a slider between two generations are one change."""
-        if not self.made or self.made[-1].generation < generation:
-            self._before_latest = self.current
-        self.current = self.current.replace(**values)
-        while self.made and self.made[-1].generation == generation:
-            self.made.pop()
-        for name in SETTINGS:
-            if getattr(self.current, name) != getattr(self._before_latest, name):
-                self.made.append(Change(generation, name, getattr(self.current, name)))
-
-
-def checked_change(settings: Settings, name: str, value: object) -> tuple[str, Any]:
-    setting = setting_named(name)
-    if not setting.live:
-        raise InputError(f"{setting.key} cannot change during a run. Start a new one.")
-    if not settings.applies(setting.name):
-        raise InputError(f"{setting.key} plays no part in the algorithm {settings.algorithm}.")
-    return setting.name, setting.read(value)
 
 
 class Checkpoints:

@@ -3,54 +3,48 @@
 import math
 import secrets
 import time
+import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable
-from functools import cache
+from contextlib import suppress
 from threading import Event, RLock
 from typing import Any
 
 import numpy as np
 
 from antlab import limits
+from antlab.compiler.stopwatch import seconds_compiling
 from antlab.errors import InputError
 from antlab.evolution.algorithms import SEARCHES
 from antlab.evolution.interrupts import interrupt_held
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
-from antlab.evolution.records import Checkpoints, Log, Schedule, checked_change
-from antlab.evolution.snapshot import Change, Result, Snapshot
-from antlab.gp.generation import COST, FIGURES, FOUND_IN, REMAINING
-from antlab.gp.trees import unpack
-from antlab.settings import Settings
-from antlab.user_code import UserCode
+from antlab.evolution.records import Checkpoints, Log
+from antlab.evolution.schedule import INJECT, Change, Schedule, checked_changes, tuned
+from antlab.evolution.snapshot import Result, Snapshot
+from antlab.gp.champion import BORN_IN, COST, FIGURES, FOUND_IN, PLACE
+from antlab.gp.trees import genes_of, unpack
+from antlab.problems.task import plain_error
+from antlab.program import Program
+from antlab.settings import PARAM_PREFIX, Settings
+from antlab.settings.checks import check_against_problem, check_params
 
 _GENERATIONS_A_CALL = 4_096
+
+
+class DifferentRunError(InputError):
+    """Settings, a seed and changes no longer lead to the run that they led to."""
 
 
 def draw_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-@cache
-def _warm_up(algorithm: str) -> None:
-    """Compile or load the kernels, so that no run's `seconds` include that."""
-    settings = Settings(algorithm=algorithm, population=2, seed=0)
-    search = SEARCHES[algorithm](settings, True)
-    for _ in range(2):
-        search.advance(settings, np.zeros((1, len(FIGURES))), Event())
-
-
-def _load_code(values: Iterable[object]) -> None:
-    for value in values:
-        if isinstance(value, UserCode):
-            value.load()
-
-
 class Evolution:
     """One run. Its settings, seed and changes decide it, however it is driven.
 
     `measures` are kept in the history beside best, mean and size. `changes` are made as their
-    generations come. With `shortcuts` off every ant walks every step, to the same result.
+    generations come. With `shortcuts` off every program is run in full, to the same result.
     """
 
     def __init__(
@@ -60,21 +54,30 @@ class Evolution:
         measures: Iterable[str] = (),
         changes: Iterable[Change] = (),
         shortcuts: bool = True,
+        threads: int = 1,
     ) -> None:
         settings = settings or Settings()
+        if settings.code or settings.params:
+            check_against_problem(settings)
+            check_params(settings, list(settings.params))
         self.settings = (
             settings if settings.seed is not None else settings.replace(seed=draw_seed())
         )
         self.measures = measures
         self._schedule = Schedule(self.settings, changes)
         self._schedule.reach(1)
-        _load_code([settings.selection, settings.mutation_kind])
-        self._shortcuts = shortcuts
+        self._shortcuts, self._threads = shortcuts, threads
         self._search = SEARCHES[settings.algorithm](self.settings, shortcuts)
         self._log, self._checkpoints = Log(), Checkpoints()
+        # With users' code: a checksum of each generation, and those that a fork has to repeat.
+        self._checksums: dict[int, int] = {}
+        self._expected: dict[int, int] = {}
         self._seconds = 0.0
         self._tunings: deque[dict[str, Any]] = deque()
-        self._lock = RLock()
+        self._lock, self._is_breeding = RLock(), False
+
+    def __repr__(self) -> str:
+        return f"<Evolution of seed {self.settings.seed} at generation {self.generation:,}>"
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -94,7 +97,7 @@ class Evolution:
     def current(self) -> Settings:
         """The settings for the next generation."""
         waiting = {name: value for values in list(self._tunings) for name, value in values.items()}
-        return self._schedule.current.replace(**waiting) if waiting else self._schedule.current
+        return tuned(self._schedule.current, waiting, (), 0) if waiting else self._schedule.current
 
     @property
     def finished(self) -> bool:
@@ -106,15 +109,24 @@ class Evolution:
 
         Changes that were still to come, as in a fork, are dropped.
         """
-        checked = dict(checked_change(self.settings, *pair) for pair in values.items())
-        self.current.replace(**checked)
-        _load_code(checked.values())
+        declared = self.current.parameters()
+        named = {PARAM_PREFIX * (key in declared and not hasattr(Settings, key)) + key: v for key, v in values.items()}
+        checked, following = checked_changes(self.settings, named), self.generation + 1
+        newcomers = self._schedule.newcomers(following)
+        for each in [*self._tunings, checked]:
+            newcomers += each.get(INJECT, ())
+        params = [name.removeprefix(PARAM_PREFIX) for name in checked if name.startswith(PARAM_PREFIX)]
+        check_params(tuned(self.current, checked, newcomers, following), params)
         self._tunings.append(checked)
         if self._lock.acquire(blocking=False):
             try:
                 self._settle()
             finally:
                 self._lock.release()
+
+    def inject(self, programs: Iterable[object] | Program | str) -> None:
+        """Put programs into the next generation, in place of its last children. See `tune`."""
+        self.tune(**{INJECT: [programs] if isinstance(programs, Program | str) else programs})
 
     def advance(
         self,
@@ -144,6 +156,8 @@ class Evolution:
         """Snapshots as from `advance`, until the run ends. The run waits for its reader."""
         import asyncio
 
+        if every is not None and every < 1:
+            raise InputError(f"a stream cannot give a snapshot every {every} generations.")
         stop = Event()
         try:
             while not self.finished:
@@ -156,23 +170,28 @@ class Evolution:
         with self._lock:
             if not self.generation:
                 self._advance(1, None, Event())
-            search = self._search
-            brood = search.brood.copy()
-            elders = search.elders.copy() if (brood.parents >= 0).any() else brood
-            population = Population(self.settings, self.generation, brood, elders)
+            members, births = self._search.population, self._search.births
+            copied = births and births.copy()
+            is_same = births and copied and births.children is members
+            members = copied.children if copied and is_same else members.copy()
+            population = Population(self.settings, self.generation, members, copied)
             return Snapshot(**self._facts(), population=population)
 
     def fork(self, generation: int, *, stop: Event | None = None) -> "Evolution":
-        """A copy of this run as it was at `generation`. Left alone, it repeats what followed."""
+        """A copy of this run as it was at `generation`. Left alone, it repeats what followed.
+
+        If a user's function keeps it from doing so, it raises DifferentRunError.
+        """
         with self._lock:
             self._settle()
             if not 1 <= generation <= self.generation:
                 raise InputError(f"the run has generations 1 to {self.generation}.")
             changes = [*self._schedule.made, *self._schedule.coming]
             checkpoints, history = self._checkpoints.before(generation), self._log.view(generation)
-            seconds = self._seconds * generation / self.generation
-        fork = Evolution(self.settings, changes=changes, shortcuts=self._shortcuts)
-        fork._checkpoints = checkpoints
+            seconds, checksums = self._seconds * generation / self.generation, self._checksums.copy()
+        fork = Evolution(self.settings, changes=changes, shortcuts=self._shortcuts, threads=self._threads)
+        fork._checkpoints, fork._expected = checkpoints, self._expected | checksums
+        fork._checksums = {made: each for made, each in checksums.items() if made <= generation}
         if checkpoints.kept:
             fork._search.restore(checkpoints.kept[-1][1])
         fork._advance(generation - fork.generation, None, stop or Event())
@@ -183,27 +202,52 @@ class Evolution:
         fork.measures, fork._seconds = self.measures, seconds
         return fork
 
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            self._mend(Event())
+            self._settle()
+            state = {name: value for name, value in vars(self).items() if name != "_lock"}
+            return state | {"_search": self._search.checkpoint()[0] if self.generation else None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+        self._search = SEARCHES[self.settings.algorithm](self.settings, self._shortcuts)
+        if state["_search"]:
+            self._search.restore(state["_search"])
+
     def _is_over(self, settings: Settings) -> bool:
-        solved = self._search.champion.facts[REMAINING] == 0
         spent = self._search.individuals >= settings.budget
-        return bool(spent or (solved and settings.stop_on_solution))
+        return bool(spent or (settings.stop_on_solution and self._search.champion.error[0] == 0))
 
     def _settle(self) -> None:
+        if self._is_breeding:  # a user's function has called; its change waits for the next one
+            return
         self._schedule.reach(self.generation + 1)
         while self._tunings:
             self._schedule.coming.clear()
-            self._schedule.make(self.generation + 1, self._tunings[0])
-            self._tunings.popleft()
+            self._expected = {}
+            try:
+                self._schedule.make(self.generation + 1, self._tunings[0])
+            finally:
+                self._tunings.popleft()
+
+    def _mend(self, stop: Event) -> None:
+        """A function with a memory has run for a generation that was cut short. Undo that."""
+        if self._search.is_spoilt:
+            new = SEARCHES[self.settings.algorithm]
+            self._search = self.fork(self.generation, stop=stop)._search if self.generation else new(self.settings, self._shortcuts)
 
     def _advance(self, generations: int | None, seconds: float | None, stop: Event) -> None:
-        _warm_up(self.settings.algorithm)
+        if self._is_breeding:
+            raise InputError("a run cannot be advanced from one of its own functions.")
         target = limits.GENERATIONS if generations is None else self.generation + generations
         deadline = math.inf if seconds is None else time.perf_counter() + seconds
-        with interrupt_held(stop):
+        with interrupt_held(stop), suppress(InterruptedError):
             self._settle()
             while self.generation < target and not self._is_over(self._schedule.current):
                 if stop.is_set():
                     break
+                self._mend(stop)
                 self._advance_once(target, stop)
                 self._settle()
                 if time.perf_counter() >= deadline:
@@ -220,32 +264,48 @@ class Evolution:
         ends += [change.generation - 1 for change in self._schedule.coming[:1]]
         figures = np.empty((1 if in_python else max(1, min(ends) - start), len(in_kernel)))
 
-        began = time.perf_counter()
-        made = search.advance(settings, figures, stop)
-        self._seconds += time.perf_counter() - began
-        if not made:
-            return
-        for column, name in enumerate(in_kernel):
-            self._log.write(name, search.generation - made, figures[:made, column])
-        population = Population(self.settings, search.generation, search.brood, search.elders)
+        search.newcomers = self._schedule.newcomers(start + 1)
+        began, self._is_breeding = time.perf_counter() - seconds_compiling(), True
+        try:
+            search.advance(settings, figures, stop)
+        finally:
+            self._is_breeding = False
+            self._seconds += max(0.0, time.perf_counter() - seconds_compiling() - began)
+            for column, name in enumerate(in_kernel if search.generation > start else ()):
+                self._log.write(name, start, figures[: search.generation - start, column])
+        if settings.code:
+            self._check_repeats()
+        self._checkpoints.offer(search)
+        population = Population(self.settings, search.generation, search.population, search.births, stop)
         for name in in_python:
             self._log.write(name, search.generation - 1, float(MEASURES[name].of(population)))
-        self._checkpoints.offer(search)
+
+    def _check_repeats(self) -> None:
+        members, generation = self._search.population, self.generation
+        genes = genes_of(members.nodes[: members.starts[-1]])
+        self._checksums[generation] = checksum = zlib.crc32(members.fitness, zlib.crc32(genes))
+        if self._expected.get(generation, checksum) != checksum:
+            names = ", ".join(map(str, self._schedule.current.code.values()))
+            raise DifferentRunError(
+                f"generation {generation:,} does not repeat: {names} gave other results this time. "
+                "Draw only from rng, and keep what lasts in memory."
+            )
 
     def _facts(self) -> dict[str, Any]:
         self._settle()
-        search = self._search
+        search, facts = self._search, self._search.champion.facts.tolist()
         return {
             "settings": self.settings,
             "changes": tuple(self._schedule.made),
             "generation": search.generation,
             "finished": self._is_over(self._schedule.current),
-            "program": unpack(search.champion.nodes),
-            "remaining": int(search.champion.facts[REMAINING]),
-            "found_in": int(search.champion.facts[FOUND_IN]),
-            "cost": int(search.champion.facts[COST]),
+            "program": Program.sound(unpack(search.champion.nodes), self.settings.task.primitives),
+            "error": plain_error(search.champion.error[0]),
+            "found_in": facts[FOUND_IN],
+            "cost": facts[COST],
             "individuals": search.individuals,
             "evaluations": search.evaluations,
             "seconds": self._seconds,
             "history": self._log.view(search.generation),
+            "birth": (facts[BORN_IN], facts[PLACE]),
         }

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from antlab.arrays import Floats
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
+from antlab.evolution.schedule import Change
 from antlab.problems.ant.traces import Score, score
 from antlab.program import Program
 from antlab.settings import Settings
@@ -15,30 +16,23 @@ from antlab.settings import Settings
 History = Mapping[str, Floats]
 
 
-class Change(NamedTuple):
-    """A setting tuned during a run. `generation` is the first one bred with the new value."""
-
-    generation: int
-    setting: str
-    value: Any
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """A run so far. Its `settings` are those that it began with, the seed included."""
 
-    settings: Settings = field(repr=False)
+    settings: Settings
     changes: tuple[Change, ...]
     generation: int  # the initial one is 1
     finished: bool
-    program: Program  # the first to reach the run's best score
-    remaining: int
-    found_in: int  # that program's generation
+    program: Program  # the first to reach the run's least error or, with a tie-break, the best
+    error: float  # its total
+    found_in: int  # the generation that first reached that error
     cost: int  # the individuals used by then
     individuals: int
     evaluations: int
     seconds: float
-    history: History = field(repr=False)
+    history: History
+    birth: tuple[int, int]  # the program's generation, and its place among those children
 
     @property
     def seed(self) -> int:
@@ -46,8 +40,13 @@ class Result:
         return self.settings.seed
 
     @property
+    def remaining(self) -> Any:
+        """The ant's word for `error`."""
+        return self.error
+
+    @property
     def solved(self) -> bool:
-        return self.remaining == 0
+        return self.error == 0
 
     @property
     def mean_size(self) -> float:
@@ -57,12 +56,22 @@ class Result:
         """The program's score on each of `settings.test_trails`."""
         return [score(self.program, trail) for trail in self.settings.test_trails]
 
+    def __repr__(self) -> str:
+        short = self.settings.task.words.short
+        outcome = f"solved in generation {self.found_in:,}" if self.solved else f"{self.error:,.6g} {short} after generation {self.generation:,}"
+        return f"<{type(self).__name__} of seed {self.seed}: {outcome}>"
 
-@dataclass(frozen=True, eq=False)
+    def _repr_html_(self) -> str:
+        from antlab.notebook import result_html
+
+        return result_html(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot(Result):
     """A run so far, with its latest generation."""
 
-    population: Population = field(repr=False)
+    population: Population
 
     def measure(self, name: str) -> float:
         """Any measure of this generation, whether or not the history has it."""

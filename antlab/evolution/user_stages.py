@@ -1,77 +1,240 @@
-"""Calls a user's selection or mutation, and checks what comes back."""
+"""Makes stages of a user's selection, crossover, mutation and fitness, and checks what they give."""
 
-from collections.abc import Callable
-from typing import cast
+import copy
+import pickle
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from antlab.arrays import Indices
+from antlab.arrays import Indices, Words
+from antlab.compiler.watch import Watch, look_in
 from antlab.errors import InputError, located, quoted
-from antlab.gp.population import Brood
-from antlab.gp.trees import pack
-from antlab.program import Program, parse
+from antlab.evolution.population import Population
+from antlab.gp.generation import DONOR, MUTATIONS, PARENT, TWIN, Generation
+from antlab.gp.loop import Stages
+from antlab.gp.rules import Rules, Workshop
+from antlab.gp.trees import gather, genes_of, levels_of, pack
+from antlab.program import Program
 from antlab.settings import Settings
+from antlab.settings.checks import check_fits
+from antlab.settings.choices import STAGE_ARGUMENTS
+from antlab.user_code import UserCode
 
-_SELECTION_STREAM, _MUTATION_STREAM = range(2)
+_SELECTION_STREAM, _MUTATION_STREAM, _CROSSOVER_STREAM = range(3)
+_CALLS_BETWEEN_LOOKS = 8
+Breed = Callable[[Rules, Workshop, Generation, Indices, Generation], None]
 
 
-def select(settings: Settings, generation: int, parents: Brood, picks: Indices) -> None:
-    function, count = cast(Callable[..., object], settings.selection), len(picks)
+class _Hook:
+    """A user's function, with what it asks for."""
+
+    def __init__(self, stages: "UserStages", settings: Settings, name: str) -> None:
+        self.stages, self.settings, self.code = stages, settings, getattr(settings, name)
+        self._function = self.code.function()
+        self._asks = self.code.keywords(STAGE_ARGUMENTS[name])
+        self._params = {
+            name: str(value) if isinstance(self._asks[name], str) else value
+            for name, value in settings.params.items()
+            if name in self._asks
+        }
+
+    def rng(self, stream: int) -> np.random.Generator:
+        return np.random.default_rng([self.settings.seed or 0, self.stages.generation, stream])
+
+    def for_generation(self, parents: Generation) -> Callable[..., Any]:
+        keywords: dict[str, Any] = dict(self._params)
+        if "population" in self._asks:
+            keywords["population"] = self.stages.population(self.settings, parents)
+        if "generation" in self._asks:
+            keywords["generation"] = self.stages.generation
+        if "memory" in self._asks:
+            keywords["memory"] = self.stages.open_memory()
+        return partial(self._function, **keywords) if keywords else self._function
+
+
+class UserStages:
+    """A run's users' functions, and the one memory that they share."""
+
+    def __init__(self) -> None:
+        self.generation = 0  # the one that is being bred
+        self._memory: dict[Any, Any] = {}
+        self._memory_opened_in = 0
+        self._shown: tuple[int, Population] | None = None
+        # Told which of the children a user's mutation is about to change.
+        self.before_mutating: Callable[[Generation, Indices], object] | None = None
+
+    def put_into(self, stages: Stages, settings: Settings) -> Stages:
+        hooks = {name: _Hook(self, settings, name) for name in settings.code if name != "problem"}
+        if hook := hooks.get("selection"):
+            stages = stages._replace(select=partial(_select, hook, stages.select))
+        if hook := hooks.get("crossover_kind"):
+            stages = stages._replace(breed=partial(_cross, hook, stages.breed))
+        if hook := hooks.get("mutation_kind"):
+            stages = stages._replace(breed=partial(_mutate, hook, stages.breed))
+        if hook := hooks.get("fitness"):
+            stages = stages._replace(judge=partial(_judge, hook, stages.judge))
+        return stages
+
+    def admitting(self, breed: Breed, newcomers: Sequence[Program]) -> Breed:
+        """The newcomers take the places of the last children."""
+
+        def stage(
+            rules: Rules, shop: Workshop, parents: Generation, picks: Indices, children: Generation
+        ) -> None:
+            breed(rules, shop, parents, picks, children)
+            places = np.arange(len(children.totals))[-len(newcomers) :]
+            _put(children, places, *pack(shop.grammar, [program.genes for program in newcomers]))
+            children.origins[places] = -1
+
+        return stage
+
+    def population(self, settings: Settings, parents: Generation) -> Population:
+        """A copy, since a function may keep it. Its arrays are made once for all who ask."""
+        if not self._shown or self._shown[0] != self.generation:
+            shown = Population(settings, max(1, self.generation - 1), parents.copy())
+            self._shown = self.generation, shown
+        return self._shown[1]
+
+    def open_memory(self) -> dict[Any, Any]:
+        self._memory_opened_in = self.generation
+        return self._memory
+
+    def remembers_more_than(self, generation: int) -> bool:
+        """Whether the memory may hold something of a generation that was cut short."""
+        return self._memory_opened_in > generation
+
+    def copy_of_memory(self) -> tuple[dict[Any, Any], int]:
+        if not self._memory:
+            return {}, 0
+        try:
+            memory, size = copy.deepcopy(self._memory), 0
+        except Exception as error:
+            raise InputError(f"memory cannot be copied for rewinding: {error}.") from error
+        with suppress(Exception):  # it is only an estimate
+            size = len(pickle.dumps(memory))
+        return memory, size
+
+    def restore(self, memory: dict[Any, Any], generation: int) -> None:
+        self._memory, self._memory_opened_in, self._shown = copy.deepcopy(memory), generation, None
+
+
+def _select(
+    hook: _Hook, usual: Any, rules: Rules, shop: Workshop, selector: Any, parents: Generation, picks: Indices
+) -> None:
+    usual(rules, shop, selector, parents, picks)  # a seed's runs rest on the numbers that it draws
+    code, count, population = hook.code, len(picks), len(parents.totals)
     if not count:
         return
-    rng = np.random.default_rng([settings.seed or 0, generation, _SELECTION_STREAM])
-    chosen = function(parents.error_table(settings.case_count), count, rng)
-    try:
-        indices = np.asarray(chosen)
-    except ValueError:
-        indices = np.asarray(None)
-    if indices.ndim != 1 or (indices.size and indices.dtype.kind not in "iu"):
-        what = f"{indices.dtype} of shape {indices.shape}" if indices.ndim else quoted(chosen)
-        raise InputError(f"{function} returned {what}. It must return {count} whole numbers.")
+    errors, rng = hook.settings.task.error_table(parents), hook.rng(_SELECTION_STREAM)
+    chosen = code.guarded(hook.for_generation(parents), errors, count, rng)
+    indices = _numbers(code, chosen, "iu", f"{count} whole numbers")
     if len(indices) != count:
-        raise InputError(f"{function} returned {len(indices)} indices, and count was {count}.")
-    if len(outside := indices[(indices < 0) | (indices >= settings.population)]):
+        raise InputError(f"{code} returned {len(indices)} indices, and count was {count}.")
+    if len(outside := indices[(indices < 0) | (indices >= population)]):
         raise InputError(
-            f"{function} returned the index {outside[0]}. "
-            f"The individuals are 0 to {settings.population - 1}."
+            f"{code} returned the index {outside[0]}. The individuals are 0 to {population - 1}."
         )
     # Neighbours mate, so indices that come sorted would pair like with like.
     picks[:] = rng.permutation(indices)
 
 
-def mutate(settings: Settings, generation: int, children: Brood) -> None:
-    function = cast(Callable[..., object], settings.mutation_kind)
-    rng = np.random.default_rng([settings.seed or 0, generation, _MUTATION_STREAM])
-    chosen = settings.elite + np.flatnonzero(
-        rng.random(settings.population - settings.elite) < settings.mutation
+def _numbers(code: UserCode, given: object, kinds: str, wanted: str) -> Any:
+    try:
+        numbers = np.asarray(given)
+    except ValueError:
+        numbers = np.asarray(None)
+    if numbers.ndim != 1 or (numbers.size and numbers.dtype.kind not in kinds):
+        what = f"{numbers.dtype} of shape {numbers.shape}" if numbers.ndim else quoted(given)
+        raise InputError(f"{code} returned {what}. It must return {wanted}.")
+    return numbers
+
+
+def _judge(
+    hook: _Hook, usual: Any, watch: Watch, scorer: Any, children: Generation, parents: Generation
+) -> None:
+    if usual:
+        usual(watch, scorer, children, parents)
+    population = Population(hook.settings, hook.stages.generation, children.copy())
+    # The first generation has no parents, and stands in for them.
+    elders = parents if hook.stages.generation > 1 else children
+    given = hook.code.guarded(hook.for_generation(elders), population)
+    fitness = _numbers(hook.code, given, "biuf", f"a number for each of the {len(population)}")
+    if len(fitness) != len(population):
+        raise InputError(f"{hook.code} returned {len(fitness)} numbers for {len(population)} individuals.")
+    children.fitness[:] = np.where(np.isnan(fitness), np.inf, fitness)
+
+
+def _cross(
+    hook: _Hook, breed: Breed, rules: Rules, shop: Workshop, parents: Generation, picks: Indices, children: Generation
+) -> None:
+    """The crossed trees join the parents, and `breed` copies and mutates them as it would those."""
+    rng, count = hook.rng(_CROSSOVER_STREAM), len(children.totals) - rules.elite
+    chosen = np.flatnonzero(rng.random(count) < hook.settings.crossover)
+    firsts, seconds = picks[rules.elite + 2 * chosen], picks[rules.elite + 2 * chosen + 1]
+    programs = hook.stages.population(hook.settings, parents).programs
+    calls = [(programs[a], programs[b], rng) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True)]
+    nodes, starts = _results(hook, shop, parents, calls)
+    end, crossed = parents.starts[-1], picks.copy()
+    crossed[rules.elite + 2 * chosen] = len(parents.totals) + np.arange(len(chosen))
+    joined = parents._replace(
+        nodes=np.concatenate([parents.nodes[:end], nodes]),
+        starts=np.concatenate([parents.starts[:-1], end + starts]),
     )
+    breed(rules, shop, joined, crossed, children)
+    origins, places = children.origins, rules.elite + chosen
+    origins[places, PARENT], origins[places, DONOR], origins[places, TWIN] = firsts, seconds, -1
+
+
+def _mutate(
+    hook: _Hook, breed: Breed, rules: Rules, shop: Workshop, parents: Generation, picks: Indices, children: Generation
+) -> None:
+    breed(rules, shop, parents, picks, children)
+    rng, count = hook.rng(_MUTATION_STREAM), len(children.totals) - rules.elite
+    chosen = rules.elite + np.flatnonzero(rng.random(count) < hook.settings.mutation)
     if not len(chosen):
         return
-    mutants = []
-    for child in chosen:
-        mutant = function(children.program(int(child)), rng)
-        with located(f"{function} returned a program that cannot be used"):
-            mutants.append(_checked(mutant, settings))
-
-    nodes, starts = pack(mutants)
-    pieces, sizes, kept_from = [], np.diff(children.starts), 0
-    for number, child in enumerate(chosen):
-        pieces += [children.nodes[kept_from : children.starts[child]]]
-        pieces += [nodes[starts[number] : starts[number + 1]]]
-        kept_from = children.starts[child + 1]
-    joined = np.concatenate([*pieces, children.nodes[kept_from : children.starts[-1]]])
-    sizes[chosen] = np.diff(starts)
-    children.nodes[: len(joined)] = joined
-    children.starts[1:] = np.cumsum(sizes)
-    children.twins[chosen] = -1
+    if hook.stages.before_mutating:
+        hook.stages.before_mutating(children, chosen)
+    genes, primitives = genes_of(children.nodes[: children.starts[-1]]).tobytes(), hook.settings.task.primitives
+    bounds = zip(children.starts[chosen].tolist(), children.starts[chosen + 1].tolist(), strict=True)
+    calls = [(Program.sound(genes[start:end], primitives), rng) for start, end in bounds]
+    _put(children, chosen, *_results(hook, shop, parents, calls))
+    children.origins[chosen, TWIN] = -1
+    children.origins[chosen, MUTATIONS] += 1
 
 
-def _checked(mutant: object, settings: Settings) -> Program:
-    program = parse(mutant) if isinstance(mutant, str) else mutant
-    if not isinstance(program, Program):
-        raise InputError(f"{quoted(mutant)} is neither a Program nor its text.")
-    if program.depth > settings.depth_limit:
-        raise InputError(f"its depth is {program.depth}, and max-depth is {settings.depth_limit}.")
-    if program.size > settings.size_limit:
-        raise InputError(f"its size is {program.size}, and the limit is {settings.size_limit}.")
-    return program
+def _results(
+    hook: _Hook, shop: Workshop, parents: Generation, calls: Sequence[tuple[Any, ...]]
+) -> tuple[Words, Indices]:
+    """The trees that a crossover or mutation gives for each set of arguments."""
+    function, settings, guarded = hook.for_generation(parents), hook.settings, hook.code.guarded
+    primitives, results = settings.task.primitives, []
+    for number, arguments in enumerate(calls):
+        if not number % _CALLS_BETWEEN_LOOKS:
+            look_in(shop.watch)
+        results.append(guarded(function, *arguments))
+    with located(f"{hook.code} returned a program that cannot be used"):
+        genes = [
+            each.genes if type(each) is Program and each.primitives is primitives else _genes(each, settings)
+            for each in results
+        ]
+        nodes, starts = pack(shop.grammar, genes)
+        depth = int(levels_of(nodes[: starts[-1]]).max(initial=0))
+        check_fits(settings, max(map(len, genes), default=0), depth)
+    return nodes, starts
+
+
+def _genes(result: object, settings: Settings) -> bytes:
+    if not isinstance(result, Program | str):
+        raise InputError(f"{quoted(result)} is neither a Program nor its text.")
+    return settings.task.parse(str(result)).genes
+
+
+def _put(children: Generation, places: Indices, nodes: Words, starts: Indices) -> None:
+    """Make those trees the children's at `places`."""
+    end, roots = children.starts[-1], children.starts[:-1].copy()
+    roots[places] = end + starts[:-1]
+    gather(np.concatenate([children.nodes[:end], nodes]), roots, children.nodes, children.starts)

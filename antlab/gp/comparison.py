@@ -3,26 +3,26 @@
 from antlab.arrays import Bits, Bytes, Floats
 from antlab.compiler.jit import kernel
 from antlab.compiler.machine import count_ones
-from antlab.gp.population import Brood
+from antlab.compiler.watch import Watch, spend
+from antlab.gp.generation import PARENT, Generation
 from antlab.gp.trees import opcode, span
 
 
 @kernel
-def mark_changed(brood: Brood, elders: Brood, changed: Bytes) -> None:
-    """Mark the children whose tree is not their parent's."""
+def mark_changed(children: Generation, parents: Generation, changed: Bytes) -> None:
+    """Mark the children whose tree is not their first parent's."""
+    new, old = children.nodes, parents.nodes
     for child in range(len(changed)):
-        if brood.parents[child] >= 0:
-            root, other = brood.starts[child], elders.starts[brood.parents[child]]
-            size, node = span(brood.nodes, root), 0
-            while node < size and opcode(brood.nodes, root + node) == opcode(
-                elders.nodes, other + node
-            ):
+        if children.origins[child, PARENT] >= 0:
+            root, other = children.starts[child], parents.starts[children.origins[child, PARENT]]
+            size, node = span(new, root), 0
+            while node < size and opcode(new, root + node) == opcode(old, other + node):
                 node += 1
             changed[child] = node < size
 
 
 @kernel
-def count_differences(rows: Bits, distances: Floats) -> None:
+def count_differences(watch: Watch, rows: Bits, distances: Floats) -> None:
     """Manhattan distances between rows of bits, in the order of SciPy's `pdist`."""
     pair = 0
     for one in range(len(rows)):
@@ -32,3 +32,4 @@ def count_differences(rows: Bits, distances: Floats) -> None:
                 total += count_ones(rows[one, word] ^ rows[other, word])
             distances[pair] = total
             pair += 1
+        spend(watch, (len(rows) - one) * rows.shape[1])

@@ -1,98 +1,86 @@
-"""The generation loop: select, vary, score, and note the figures."""
+"""A generation's trees and scores."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from antlab.arrays import Bits, Floats, Indices, Words
-from antlab.compiler.jit import inline, kernel
-from antlab.compiler.machine import signed
-from antlab.gp.groups import group
-from antlab.gp.population import Brood
-from antlab.gp.rules import Rules
-from antlab.gp.selection import Selector, select
-from antlab.gp.trees import PADDING, copy_nodes, span
-from antlab.gp.variation import Nursery, breed
-from antlab.problems.ant.scoring import Scorer, score
+from antlab.compiler.jit import inline
+from antlab.compiler.machine import as_float, signed
+from antlab.gp.grammar import Grammar
+from antlab.gp.trees import PADDING, new_nodes, pack
 
-# The figures that kernels write for each generation. The last only where a row has room for it.
-FIGURES = ("best", "mean", "size", "error_diversity")
-_BEST, _MEAN, _SIZE, _ERROR_DIVERSITY = range(4)
-REMAINING, FOUND_IN, COST = range(3)
+# The columns of `Generation.origins`. Those that do not apply hold -1.
+PARENT = 0  # the first parent's place among the parents
+DONOR = 1  # the second parent's, after a crossover
+POINT, CUT = 2, 3  # the crossover's node in the first parent, and in the second
+MUTATIONS = 4  # how many there were
+TWIN = 5  # the first parent, if the child is sure to score the same
 
 
-class Champion(NamedTuple):
-    """The first individual to reach the run's best score."""
+class Generation(NamedTuple):
+    """All but `nodes` and `starts` have a row for each individual."""
 
-    nodes: Words
-    facts: Indices  # its food REMAINING, the generation FOUND_IN, and its COST in individuals
+    nodes: Words  # the trees, end to end
+    starts: Indices  # each tree's root, then the end of the last
+    errors: Bits  # a bit for each case or, where errors are graded, the 64 bits of a float
+    totals: Floats
+    fitness: Floats  # lower is better
+    tie_breaks: Indices  # and so here
+    origins: Indices
+
+    def part(self, start: int, end: int) -> "Generation":
+        """A view of some individuals."""
+        by_individual: list[Any] = [array[start:end] for array in self[2:]]
+        return Generation(self.nodes, self.starts[start : end + 1], *by_individual)
+
+    def copy(self) -> "Generation":
+        """A copy without the room to grow."""
+        return Generation._make(array.copy() for array in self._in_use())
+
+    def _in_use(self) -> tuple[NDArray[Any], ...]:
+        return self.nodes[: self.starts[-1] + PADDING], *self[1:]
+
+    def load(self, other: "Generation") -> None:
+        self.starts[-1] = other.starts[-1]
+        for ours, theirs in zip(self._in_use(), other._in_use(), strict=True):
+            ours[:] = theirs
 
 
-def new_champion(size_limit: int) -> Champion:
-    return Champion(np.zeros(size_limit + PADDING, np.uint32), np.array([1 << 60, 0, 0], np.int64))
+def words_for(cases: int, graded: bool = False) -> int:
+    """The 64-bit words in a row of errors."""
+    return max(1, cases if graded else -(-cases // 64))
+
+
+def new_generation(grammar: Grammar, count: int, size_limit: int, words: int) -> Generation:
+    return Generation(
+        nodes=new_nodes(grammar, count * size_limit),
+        starts=np.zeros(count + 1, np.int64),
+        errors=np.zeros((count, words), np.uint64),
+        totals=np.zeros(count),
+        fitness=np.zeros(count),
+        tie_breaks=np.zeros(count, np.int64),
+        origins=np.full((count, TWIN + 1), -1, np.int64),
+    )
+
+
+def generation_of(grammar: Grammar, programs: Sequence[bytes], words: int = 1) -> Generation:
+    """Given programs, not yet scored."""
+    nodes, starts = pack(grammar, programs)
+    return new_generation(grammar, len(programs), 0, words)._replace(nodes=nodes, starts=starts)
 
 
 @inline
-def crown(brood: Brood, individual: int, generation: int, cost: int, champion: Champion) -> None:
-    """Make the individual the champion, if it is better."""
-    if brood.remaining[individual] < champion.facts[REMAINING]:
-        root = brood.starts[individual]
-        copy_nodes(brood.nodes, root, span(brood.nodes, root), champion.nodes, 0)
-        champion.facts[REMAINING] = brood.remaining[individual]
-        champion.facts[FOUND_IN], champion.facts[COST] = generation, cost
+def error_on(errors: Bits, row: int, case: int, graded: bool) -> float:
+    if graded:
+        return as_float(errors[row, case])
+    return float((signed(errors[row, case >> 6]) >> (case & 63)) & 1)
 
 
-@kernel
-def review(
-    brood: Brood,
-    generation: int,
-    cost: int,
-    selector: Selector,
-    champion: Champion,
-    figures: Floats,
-) -> None:
-    """Write the brood's figures, and crown its best if that beats the champion."""
-    population, best, total = len(brood.remaining), 1 << 60, 0
-    for individual in range(population):
-        best = min(best, brood.remaining[individual])
-        total += brood.remaining[individual]
-    figures[_BEST], figures[_MEAN] = best, total / population
-    figures[_SIZE] = brood.starts[population] / population
-    if len(figures) > _ERROR_DIVERSITY:
-        distinct = group(brood.errors, selector.all_cases, selector.groups)
-        figures[_ERROR_DIVERSITY] = distinct / population
-    first = 0
-    while brood.remaining[first] != best:
-        first += 1
-    crown(brood, first, generation, cost, champion)
-
-
-@kernel
-def evolve(
-    rng: Bits,
-    rules: Rules,
-    generation: int,
-    selector: Selector,
-    nursery: Nursery,
-    scorer: Scorer,
-    elders: Brood,
-    brood: Brood,
-    picks: Indices,
-    champion: Champion,
-    figures: Floats,
-) -> int:
-    """Breed a generation for each row of `figures`, the two broods taking turns.
-
-    Returns how many were bred. The stages are those that Python calls when it needs a say.
-    """
-    for row in range(len(figures)):
-        generation += 1
-        select(rng, rules, generation, selector, elders, picks)
-        breed(rng, rules, nursery, elders, picks, brood)
-        score(scorer, brood, elders, signed(0), len(brood.remaining))
-        cost = generation * len(brood.remaining)
-        review(brood, generation, cost, selector, champion, figures[row])
-        if rules.stop_on_solution and champion.facts[REMAINING] == 0:
-            return row + 1
-        elders, brood = brood, elders
-    return len(figures)
+@inline
+def copy_score(source: Generation, individual: int, target: Generation, place: int) -> None:
+    target.totals[place] = source.totals[individual]
+    for word in range(target.errors.shape[1]):
+        target.errors[place, word] = source.errors[individual, word]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from antlab.arrays import Bits, Indices
-from antlab.compiler.jit import inline, kernel
+from antlab.compiler.jit import inline, routine
 from antlab.compiler.machine import signed, unsigned
+from antlab.compiler.watch import Watch, spend
 
 
 class Groups(NamedTuple):
@@ -30,7 +31,7 @@ def _equal(errors: Bits, one: int, other: int) -> bool:
     return differences == 0
 
 
-@kernel
+@routine
 def group(errors: Bits, cases: Bits, groups: Groups) -> int:
     """Group by the errors on the `cases` whose bits are set, and return the number of groups."""
     count, last_slot = 0, len(groups.slots) - 1
@@ -54,3 +55,39 @@ def group(errors: Bits, cases: Bits, groups: Groups) -> int:
         groups.slots[slot] = groups.group_of[individual] = found
         groups.sizes[found] += 1
     return count
+
+
+@inline
+def list_members(groups: Groups, count: int, ends: Indices, members: Indices) -> None:
+    """Sort the individuals by group, and note where each group's run ends."""
+    end = 0
+    for number in range(count):
+        ends[number] = end
+        end += groups.sizes[number]
+    for individual in range(len(members)):
+        members[ends[groups.group_of[individual]]] = individual
+        ends[groups.group_of[individual]] += 1
+
+
+@inline
+def find_front(watch: Watch, errors: Bits, count: int, front: Indices) -> int:
+    """List the groups whose solved cases no other group's include. Lexicase picks no others."""
+    size = 0
+    for candidate in range(count):
+        kept, beaten = 0, False
+        for place in range(size):
+            rival = front[place]
+            only_candidate_solves = only_rival_solves = unsigned(0)
+            for word in range(errors.shape[1]):
+                only_candidate_solves |= errors[rival, word] & ~errors[candidate, word]
+                only_rival_solves |= errors[candidate, word] & ~errors[rival, word]
+            if not only_candidate_solves:
+                beaten = True
+                break
+            front[kept] = rival
+            kept += only_rival_solves != 0
+        spend(watch, size * errors.shape[1])
+        if not beaten:
+            front[kept] = candidate
+            size = kept + 1
+    return size

@@ -1,64 +1,76 @@
-"""Random trees."""
+"""Random trees, and putting them into others."""
 
-import numpy as np
-
-from antlab.arrays import Bits, Indices, Words
-from antlab.compiler.jit import kernel, routine
-from antlab.compiler.rng import below, start_generation
-from antlab.gp.population import Brood
-from antlab.gp.rules import Rules
-from antlab.gp.trees import ARITY, ONE_LEVEL, complete
-from antlab.problems.ant.primitives import CHOOSER, NEUT_PROGN, TERMINALS
-
-_TERMINALS = len(TERMINALS)
-
-
-def new_slots(max_depth: int) -> Indices:
-    """Room for the levels of the children that a growing tree still lacks."""
-    return np.zeros(4 * max_depth, np.int64)
+from antlab.arrays import Words
+from antlab.compiler.jit import inline, kernel, routine
+from antlab.compiler.machine import signed
+from antlab.compiler.rng import below
+from antlab.compiler.watch import spend
+from antlab.gp.generation import Generation
+from antlab.gp.rules import Rules, Workshop
+from antlab.gp.trees import complete, copy_nodes, graft, level, span, word_for
 
 
 @routine
-def grow(
-    rng: Bits, rules: Rules, full: int, depth: int, room: int, slots: Indices, out: Words, at: int
-) -> int:
+def grow(shop: Workshop, full: int, depth: int, room: int, out: Words, at: int) -> int:
     """Write a tree of at most `depth` levels and `room` nodes, and return its size.
 
     The first `full` levels hold only functions. A tree that comes out too large is drawn again.
     """
-    size, open_slots, code = 0, 1, 0
+    grammar, slots = shop.grammar, shop.slots
+    size, open_slots, code = signed(0), 1, 0
     slots[0] = 1
     while open_slots:
         open_slots -= 1
         level = slots[open_slots]
-        if code == NEUT_PROGN:
-            code = CHOOSER + below(rng, 4)
+        if code == grammar.neutral:
+            code += 1 + below(shop.rng, signed(4))
         else:
-            first = _TERMINALS * (level <= full and level < depth)
-            last = _TERMINALS + rules.functions * (level < depth)
-            code = rules.primitives >> 4 * (first + below(rng, last - first)) & 0xF
-        out[at + size] = code + level * ONE_LEVEL
+            first = grammar.terminals * (level <= full and level < depth)
+            last = len(grammar.in_use) if level < depth else grammar.terminals
+            code = grammar.in_use[first + below(shop.rng, last - first)]
+        out[at + size] = word_for(code, level)
         size += 1
-        for _ in range(ARITY[code]):
+        for _ in range(grammar.arity[code]):
             slots[open_slots] = level + 1
             open_slots += 1
         if size + open_slots > room:
-            size, open_slots, code = 0, 1, 0
+            spend(shop.watch, 16 * size)
+            size, open_slots, code = signed(0), 1, 0
             slots[0] = 1
-    complete(out, at, size)
+    spend(shop.watch, 16 * size)
+    complete(grammar, out, at, size)
     return size
 
 
 @kernel
-def populate(rng: Bits, rules: Rules, generation: int, slots: Indices, brood: Brood) -> None:
+def populate(rules: Rules, shop: Workshop, first: Generation) -> None:
     """Ramped half-and-half: full and grown trees in turn at each depth, a function at the root."""
-    start_generation(rng, rules.seed, generation)
     depths = rules.greatest_initial_depth - rules.least_initial_depth + 1
-    population = len(brood.remaining)
-    for individual in range(population):
-        turn = (generation - 1) * population + individual
-        depth = rules.least_initial_depth + turn // 2 % depths
-        full, at = depth if turn % 2 == 0 else 1, brood.starts[individual]
-        size = grow(rng, rules, full, depth, rules.max_size, slots, brood.nodes, at)
-        brood.starts[individual + 1] = at + size
-        brood.parents[individual] = brood.twins[individual] = -1
+    for individual in range(len(first.totals)):
+        depth = rules.least_initial_depth + individual // 2 % depths
+        full, at = depth if individual % 2 == 0 else 1, first.starts[individual]
+        first.starts[individual + 1] = at + grow(shop, full, depth, rules.max_size, first.nodes, at)
+
+
+@routine
+def implant(shop: Workshop, subtree: Words, nodes: Words, root: int, point: int) -> None:
+    """Put `subtree` in place of that at `point`. No tree may follow the one at `root`."""
+    start = signed(0)
+    spend(shop.watch, span(nodes, root))
+    copy_nodes(nodes, root, span(nodes, root), shop.original, start)
+    graft(shop.original, start, point - root, subtree, start, nodes, root)
+
+
+@inline
+def room_at(rules: Rules, nodes: Words, root: int, point: int) -> tuple[int, int]:
+    """The greatest depth and size of a subtree that fits at `point`."""
+    depth = rules.max_depth - level(nodes, point) + 1
+    return depth, rules.max_size - span(nodes, root) + span(nodes, point)
+
+
+@inline
+def regrow(rules: Rules, shop: Workshop, nodes: Words, root: int, point: int) -> None:
+    """Replace the subtree at `point` with a grown one that fits."""
+    depth, size = room_at(rules, nodes, root, point)
+    grow(shop, signed(0), depth, size, shop.sprout, signed(0))
+    implant(shop, shop.sprout, nodes, root, point)

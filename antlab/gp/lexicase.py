@@ -1,171 +1,95 @@
-"""Lexicase selection on errors of 0 and 1, over groups of equal error vectors."""
+"""Lexicase selection on any errors: plain, epsilon, in batches, or on a sample of the cases.
 
-from typing import NamedTuple
+Individuals with equal errors stand or fall together, so the pool holds groups of them.
+"""
 
-import numpy as np
+import math
 
 from antlab.arrays import Bits, Indices
-from antlab.compiler.jit import inline, routine
-from antlab.compiler.machine import count_ones, lowest_one, signed, unsigned
+from antlab.compiler.jit import inline, kernel, routine
+from antlab.compiler.machine import signed, unsigned
 from antlab.compiler.rng import below
-from antlab.gp.groups import Groups, group
-from antlab.gp.rules import Rules
-from antlab.problems.ant.world import words_for
-
-
-class Sieve(NamedTuple):
-    order: Indices  # the cases, shuffled as far as needed
-    cases: Bits  # a set of cases
-    front: Indices  # the groups that can win
-    pool: Indices  # those that the batches so far have left
-    ends: Indices  # by group, the end of its run in `members`
-    members: Indices
-    eaters: Bits  # for each deciding case, a set of places in the front
-    running: Bits  # the set of places still in the running
-
-
-def new_sieve(population: int, cases: int) -> Sieve:
-    front, pool, ends, members = np.zeros((4, population), np.int64)
-    order, some_cases = np.zeros(cases, np.int64), np.zeros(words_for(cases), np.uint64)
-    running = np.zeros(words_for(population), np.uint64)
-    eaters = np.empty(cases * len(running), np.uint64)
-    return Sieve(order, some_cases, front, pool, ends, members, eaters, running)
+from antlab.compiler.watch import spend
+from antlab.gp.epsilon import find_epsilons
+from antlab.gp.generation import Generation, error_on
+from antlab.gp.groups import find_front, group, list_members
+from antlab.gp.rules import Rules, Workshop
+from antlab.gp.selector import Selector
 
 
 @inline
-def _draw_cases(rng: Bits, sieve: Sieve, start: int, end: int) -> None:
-    """Shuffle places `start` to `end` of the order, and make them the set of cases."""
-    order = sieve.order
-    for word in range(len(sieve.cases)):
-        sieve.cases[word] = 0
+def _shuffle(rng: Bits, order: Indices, start: int, end: int, count: int) -> None:
+    """Draw places `start` to `end` from those up to `count`. The rest can wait until needed."""
     for place in range(start, end):
-        other = place + below(rng, len(order) - place)
-        case, order[other] = order[other], order[place]
-        order[place] = case
-        sieve.cases[case >> 6] |= unsigned(1) << unsigned(case & 63)
-
-
-@inline
-def _find_front(errors: Bits, groups: int, front: Indices) -> int:
-    """Keep the groups whose pellets no other group's include: the rest can never be picked."""
-    size = 0
-    for candidate in range(groups):
-        kept, beaten = 0, False
-        for place in range(size):
-            rival = front[place]
-            only_candidate_eats = only_rival_eats = unsigned(0)
-            for word in range(errors.shape[1]):
-                only_candidate_eats |= errors[rival, word] & ~errors[candidate, word]
-                only_rival_eats |= errors[candidate, word] & ~errors[rival, word]
-            if not only_candidate_eats:
-                beaten = True
-                break
-            front[kept] = rival
-            kept += only_rival_eats != 0
-        if not beaten:
-            front[kept] = candidate
-            size = kept + 1
-    return size
-
-
-@inline
-def _list_eaters(errors: Bits, front: int, sieve: Sieve) -> int:
-    """Write, for each case on which the front disagrees, the set that eats it. Count them."""
-    width, deciding = (front + 63) // 64, 0
-    for word in range(errors.shape[1]):
-        some, every = unsigned(0), ~unsigned(0)
-        for place in range(front):
-            some |= errors[sieve.front[place], word]
-            every &= errors[sieve.front[place], word]
-        disputed = some ^ every
-        while disputed:
-            bit = unsigned(lowest_one(disputed))
-            disputed &= disputed - unsigned(1)
-            for part in range(width):
-                eaters = unsigned(0)
-                for place in range(64 * part, min(front, 64 * part + 64)):
-                    eats = ~errors[sieve.front[place], word] >> bit & unsigned(1)
-                    eaters |= eats << unsigned(place & 63)
-                sieve.eaters[deciding * width + part] = eaters
-            deciding += 1
-    return deciding
-
-
-@inline
-def _sift_by_case(rng: Bits, front: int, deciding: int, sieve: Sieve) -> int:
-    """The group that wins. A case met twice changes nothing, so drawing serves for shuffling."""
-    width, size, running = (front + 63) // 64, front, sieve.running
-    if width == 1:  # the usual front fits a register
-        left = ~unsigned(0) >> unsigned(64 - front)
-        while left & left - unsigned(1):
-            eaters = left & sieve.eaters[below(rng, deciding)]
-            left = eaters if eaters else left
-        return signed(sieve.front[lowest_one(left)])
-    for part in range(width):
-        running[part] = ~unsigned(0)
-    while size > 1:
-        row, eating = below(rng, deciding) * width, 0
-        for part in range(width):
-            eating += count_ones(running[part] & sieve.eaters[row + part])
-        if eating:
-            size = eating
-            for part in range(width):
-                running[part] &= sieve.eaters[row + part]
-    part = 0
-    while not running[part]:
-        part += 1
-    return signed(sieve.front[64 * part + lowest_one(running[part])])
-
-
-@inline
-def _sift_by_batch(rng: Bits, rules: Rules, groups: Groups, front: int, sieve: Sieve) -> int:
-    """The group that wins. Groups that tie on every batch share the chance by their sizes."""
-    pool, size, used = sieve.front, front, 0
-    while size > 1 and used < rules.cases:
-        _draw_cases(rng, sieve, used, min(used + rules.batch_size, rules.cases))
-        used += rules.batch_size
-        kept, fewest = 0, 1 << 60
-        for place in range(size):
-            candidate, total = pool[place], 0
-            for word in range(len(sieve.cases)):
-                total += count_ones(groups.errors[candidate, word] & sieve.cases[word])
-            kept *= total >= fewest
-            fewest = min(fewest, total)
-            sieve.pool[kept] = candidate
-            kept += total == fewest
-        pool, size = sieve.pool, kept
-    individuals = 0
-    for place in range(size):
-        individuals += groups.sizes[pool[place]]
-    rank, place = below(rng, individuals), 0
-    while rank >= groups.sizes[pool[place]]:
-        rank -= groups.sizes[pool[place]]
-        place += 1
-    return signed(pool[place])
+        other = place + below(rng, count - place)
+        order[place], order[other] = order[other], order[place]
 
 
 @routine
-def lexicase(
-    rng: Bits, rules: Rules, errors: Bits, groups: Groups, sieve: Sieve, picks: Indices, start: int
-) -> None:
-    """Fill `picks[start:]`."""
+def find_candidates(rules: Rules, shop: Workshop, selector: Selector, errors: Bits) -> int:
+    """Draw this generation's cases, fill `front` with the groups that may win, and count those."""
+    order, sample, groups = selector.order, selector.sample, selector.groups
     for case in range(rules.cases):
-        sieve.order[case] = case
-    _draw_cases(rng, sieve, 0, rules.sample_size)
-    count = group(errors, sieve.cases, groups)
-    front = _find_front(groups.errors, count, sieve.front)
-    end = 0
-    for number in range(count):
-        sieve.ends[number] = end
-        end += groups.sizes[number]
-    for individual in range(len(errors)):
-        sieve.members[sieve.ends[groups.group_of[individual]]] = individual
-        sieve.ends[groups.group_of[individual]] += 1
-
-    deciding = _list_eaters(groups.errors, front, sieve) if rules.batch_size == 1 else 0
-    for pick in range(start, len(picks)):
-        if rules.batch_size == 1:
-            winner = _sift_by_case(rng, front, deciding, sieve)
+        order[case] = case
+    _shuffle(shop.rng, order, signed(0), rules.sample_size, rules.cases)
+    for word in range(len(sample)):
+        sample[word] = 0
+    for place in range(rules.sample_size):
+        if rules.graded:
+            sample[order[place]] = ~unsigned(0)
         else:
-            winner = _sift_by_batch(rng, rules, groups, front, sieve)
-        picks[pick] = sieve.members[sieve.ends[winner] - 1 - below(rng, groups.sizes[winner])]
+            sample[order[place] >> 6] |= unsigned(1) << unsigned(order[place] & 63)
+    count = group(errors, sample, groups)
+    list_members(groups, count, selector.ends, selector.members)
+    if rules.cases_overlap:
+        return find_front(shop.watch, groups.errors, count, selector.front)
+    for number in range(count):
+        selector.front[number] = number
+    return count
+
+
+@inline
+def member_of(shop: Workshop, selector: Selector, winner: int) -> int:
+    last = selector.ends[winner] - 1
+    return signed(selector.members[last - below(shop.rng, selector.groups.sizes[winner])])
+
+
+@inline
+def _winning_group(rules: Rules, shop: Workshop, selector: Selector, candidates: int) -> int:
+    errors, order, sums = selector.groups.errors, selector.order, selector.by_group
+    pool, size, start = selector.front, candidates, signed(0)
+    while size > 1 and start < rules.sample_size:
+        end = min(start + rules.batch_size, rules.sample_size)
+        _shuffle(shop.rng, order, start, end, rules.sample_size)
+        best = math.inf
+        for place in range(size):
+            total = 0.0
+            for turn in range(start, end):
+                total += error_on(errors, pool[place], order[turn], rules.graded)
+            sums[place], best = total, min(best, total)
+            spend(shop.watch, 2 * (end - start))
+        kept, limit = 0, best + (selector.by_case[order[start]] if rules.uses_epsilon else 0.0)
+        for place in range(size):
+            selector.pool[kept] = pool[place]
+            kept += sums[place] <= limit
+        pool, size, start = selector.pool, kept, end
+
+    # Whoever is left has an equal chance, so a group's chance goes by its size.
+    sizes, individuals = selector.groups.sizes, 0
+    for place in range(size):
+        individuals += sizes[pool[place]]
+    rank, place = below(shop.rng, individuals), 0
+    while rank >= sizes[pool[place]]:
+        rank, place = rank - sizes[pool[place]], place + 1
+    return signed(pool[place])
+
+
+@kernel
+def lexicase(
+    rules: Rules, shop: Workshop, selector: Selector, parents: Generation, picks: Indices
+) -> None:
+    candidates = find_candidates(rules, shop, selector, parents.errors)
+    if rules.uses_epsilon:
+        find_epsilons(shop.watch, parents.errors, selector.by_individual, selector.by_case)
+    for pick in range(len(picks)):
+        picks[pick] = member_of(shop, selector, _winning_group(rules, shop, selector, candidates))

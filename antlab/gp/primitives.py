@@ -20,14 +20,20 @@ class Primitives:
     arities: tuple[int, ...]
     nothing: str | None = None
     join: str | None = None
+    # For a scorer that runs trees from left to right: each function's argument that it skips.
+    else_branches: tuple[tuple[str, int], ...] = ()
 
     @classmethod
     def of(
-        cls, arities: Mapping[str, int], nothing: str | None = None, join: str | None = None
+        cls,
+        arities: Mapping[str, int],
+        nothing: str | None = None,
+        join: str | None = None,
+        else_branches: tuple[tuple[str, int], ...] = (),
     ) -> "Primitives":
         names = sorted(arities, key=lambda name: arities[name] > 0)
         counts = (*(arities[name] for name in names), 3, *[0] * len(CHOOSERS))
-        return cls((*names, NEUTRAL, *CHOOSERS), counts, nothing, join)
+        return cls((*names, NEUTRAL, *CHOOSERS), counts, nothing, join, else_branches)
 
     @cached_property
     def terminals(self) -> range:

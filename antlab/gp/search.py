@@ -1,42 +1,73 @@
-"""What every algorithm offers to `Evolution`."""
+"""What every algorithm offers to `Evolution`, and what every problem offers to an algorithm."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from threading import Event
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
+from antlab.arrays import Floats, Indices
+from antlab.compiler.watch import Watch
+from antlab.gp.champion import Champion
+from antlab.gp.generation import Generation
 
-from antlab.arrays import Floats
-from antlab.gp.generation import Champion, new_champion
-from antlab.gp.population import Brood
-from antlab.settings import Settings
+if TYPE_CHECKING:
+    from antlab.settings import Settings
 
-# Ant steps in one call of a kernel. Python looks for a stop between calls, and a call of some
-# milliseconds makes its cost small.
-STEPS_A_CALL = 20_000_000
+# Writes the children's errors and totals. Twins may take their parents'.
+Score = Callable[[Watch, Any, Generation, Generation], None]
+
+
+class Scoring(NamedTuple):
+    score: Score
+    scorer: Any  # the state that `score` is handed
+    evaluations: Indices  # holds one count: of the programs really run
+    count_steps: Score | None = None  # writes the children's tie-breaks
+
+
+class Births(NamedTuple):
+    """The children's origins point into `parents`. Before `first` they are the elite."""
+
+    children: Generation
+    parents: Generation
+    picks: Indices  # two parents for each of the others
+    first: int
+
+    def copy(self) -> "Births":
+        return Births(self.children.copy(), self.parents.copy(), self.picks.copy(), self.first)
 
 
 class Search(ABC):
-    brood: Brood  # the population
-    elders: Brood  # the generation that `brood.parents` points into
-
-    def __init__(self, settings: Settings, size_limit: int) -> None:
-        self.generation = 0
-        self.individuals = 0
-        self.champion: Champion = new_champion(size_limit)
-        self.rng = np.zeros(1, np.uint64)
-        self.steps = sum(trail.steps for trail in settings.trails)
+    population: Generation
+    champion: Champion
+    newcomers: tuple[Any, ...] = ()  # programs for the next generation
 
     @property
     @abstractmethod
+    def generation(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def individuals(self) -> int: ...
+
+    @property
     def evaluations(self) -> int:
-        """Ants put on a trail so far."""
+        return self.individuals
+
+    @property
+    def births(self) -> Births | None:
+        """How the latest generation came about, where that is known."""
+        return None
+
+    @property
+    def is_spoilt(self) -> bool:
+        """Whether a generation that was cut short has left its mark, so that it must be restored."""
+        return False
 
     @abstractmethod
-    def advance(self, settings: Settings, figures: Floats, stop: Event) -> int:
-        """Make up to a generation for each row of `figures`, for some tens of milliseconds.
+    def advance(self, settings: "Settings", figures: Floats, stop: Event) -> None:
+        """Make up to a generation for each row of `figures`, for some milliseconds.
 
-        Returns how many were made: none only if `stop` was set, which leaves the run as it was.
+        If `stop` is set it may raise InterruptedError, which leaves the run at a whole generation.
         """
 
     @abstractmethod

@@ -189,6 +189,11 @@ class Program:
             words.append(f"({name}" if arities[gene] else name + ")" * (level - next_level))
         return " ".join(words)
 
+    def _repr_html_(self) -> str:
+        from antlab.notebook import program_html
+
+        return program_html(self)
+
     def __repr__(self) -> str:
         text = str(self)
         if self.primitives == ANT and len(text) <= _LONGEST_REPR - 10:

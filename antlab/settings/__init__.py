@@ -1,17 +1,31 @@
 """What a run is made of, declared once. Options, scenario keys and dialogs derive from it."""
 
-from antlab.settings.choices import ALGORITHMS, MUTATION_KINDS, SELECTIONS, SERIES
-from antlab.settings.declaration import SETTINGS, Setting, Settings, setting_named
+from antlab.settings.choices import (
+    ALGORITHMS,
+    CROSSOVER_KINDS,
+    MUTATION_KINDS,
+    SELECTIONS,
+    SERIES,
+    SURVIVALS,
+)
+from antlab.settings.declaration import SETTINGS, Setting, setting_named
 from antlab.settings.kinds import percent
+from antlab.settings.params import PARAM_PREFIX
+from antlab.settings.problem_kinds import task_for
+from antlab.settings.run_settings import Settings
 
 __all__ = [
     "ALGORITHMS",
+    "CROSSOVER_KINDS",
     "MUTATION_KINDS",
+    "PARAM_PREFIX",
     "SELECTIONS",
     "SERIES",
     "SETTINGS",
+    "SURVIVALS",
     "Setting",
     "Settings",
     "percent",
     "setting_named",
+    "task_for",
 ]

@@ -1,57 +1,67 @@
-"""The series, selection schemes, mutation kinds and algorithms: one row each."""
+"""The series, selection schemes, operators and algorithms: one row each."""
 
 from typing import NamedTuple
 
-from antlab.problems.ant.primitives import IF_FOOD_AHEAD, NEUT_PROGN, PROGN2, PROGN3
-
 
 class Series(NamedTuple):
-    functions: tuple[int, ...]
+    """The depths are the paper's, for the ant."""
+
     initial_depth: int
     max_depth: int
-    swaps_progn3: bool = False
+    has_neutral: bool = False
+    swaps_neutral: bool = False  # point mutation turns neut-progn into progn3, and back
 
-
-CLASSIC = (IF_FOOD_AHEAD, PROGN2, PROGN3)
-NEUTRAL = (*CLASSIC, NEUT_PROGN)
 
 SERIES = {
-    "normal": Series(CLASSIC, initial_depth=2, max_depth=4),
-    "simple": Series(NEUTRAL, initial_depth=3, max_depth=5),
-    "advanced": Series(NEUTRAL, initial_depth=3, max_depth=5, swaps_progn3=True),
+    "normal": Series(initial_depth=2, max_depth=4),
+    "simple": Series(initial_depth=3, max_depth=5, has_neutral=True),
+    "advanced": Series(initial_depth=3, max_depth=5, has_neutral=True, swaps_neutral=True),
 }
+# On other problems every series has Koza's depths.
+INITIAL_DEPTHS_ELSEWHERE, MAX_DEPTH_ELSEWHERE = (2, 6), 17
 
 
 class Scheme(NamedTuple):
-    """A tournament or a lexicase. Settings that it does not use are 1: one entrant, one case a
-    batch, all of the cases."""
+    """Settings that it does not use are 1: one entrant, one case a batch, all of the cases."""
 
     description: str
+    method: str = "tournament"
     uses: tuple[str, ...] = ()
-    lexicase: bool = False
-    shares_fitness: bool = False
 
 
+_ENTRANTS = ("tournament_size",)
 SELECTIONS = {
-    "tournament": Scheme("the least food remaining among a few drawn", ("tournament_size",)),
-    "lexicase": Scheme("the best on each pellet in turn, in a new order each time", lexicase=True),
+    "tournament": Scheme("the fittest of a few drawn", uses=_ENTRANTS),
+    "lexicase": Scheme("the best on each case in turn, in a new order each time", "lexicase"),
     "ifs": Scheme(
-        "implicit fitness sharing: a pellet is worth more the fewer eat it",
-        ("tournament_size",),
-        shares_fitness=True,
+        "implicit fitness sharing: a case is worth more the fewer solve it", "sharing", _ENTRANTS
     ),
     "batch-lexicase": Scheme(
-        "lexicase on sums over shuffled batches of pellets", ("batch_size",), lexicase=True
+        "lexicase on sums over shuffled batches of cases", "lexicase", ("batch_size",)
     ),
     "down-sampled-lexicase": Scheme(
-        "lexicase on a new sample of the pellets each generation", ("sample_share",), lexicase=True
+        "lexicase on a new sample of the cases each generation", "lexicase", ("sample_share",)
     ),
     "random": Scheme("any individual with equal chance: the control"),
+    "epsilon-lexicase": Scheme("lexicase that keeps those near the best, too", "lexicase"),
+    "double-tournament": Scheme("of two winners, most often the smaller", "double", _ENTRANTS),
+}
+
+CROSSOVER_KINDS = {
+    "subtree": "any subtree of the second parent replaces any of the first",
+    "size-fair": "the new subtree is on average as large as the old",
 }
 
 MUTATION_KINDS = {
     "point": "each node mutates with the rate's chance",
-    "subtree": "with the rate's chance, one node of the child becomes a grown subtree",
+    "subtree": "one node of the child becomes a grown subtree",
+    "size-fair": "one subtree becomes a random one of about its size",
+    "mixed": "about four changes: relabel one node or all, swap arguments, grow, cut",
+}
+
+SURVIVALS = {
+    "generational": "the children, and the elite, take the parents' place",
+    "plus": "the best of parents and children stay",
 }
 
 
@@ -66,3 +76,6 @@ ALGORITHMS = {
     "archive": Algorithm("a search that spends as few evaluations as it can", max_size=40),
     "random": Algorithm("uniformly random programs of one size: the baseline", max_size=18),
 }
+
+# The settings that take a user's function, with the number of arguments that it is called with.
+STAGE_ARGUMENTS = {"selection": 3, "crossover_kind": 3, "mutation_kind": 2, "fitness": 1}

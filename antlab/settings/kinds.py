@@ -11,8 +11,10 @@ from typing import Any
 
 from antlab import limits
 from antlab.errors import InputError, quoted, suggest
-from antlab.problems.ant.trail import Trail, format_trail, load_trail, parse_trail
+from antlab.problems.ant.trail import Trail, format_trail, load_trails, parse_trail
 from antlab.user_code import UserCode
+
+_SEED = re.compile(r"(?<=^generated:)\d+")
 
 
 class WrongValueError(InputError):
@@ -30,6 +32,8 @@ def percent(rate: float) -> str:
 
 class Kind:
     placeholder = "VALUE"
+    takes_code = False
+    several = False  # its option may be repeated
 
     def read(self, value: object, folder: Path) -> Any:
         """The value in its one proper form. A path in it is relative to `folder`."""
@@ -114,7 +118,8 @@ class Choice(Kind):
         for spelling in (*self.names, *self.aliases):
             if plain_name(spelling) == plain_name(text):
                 return self.aliases.get(spelling, spelling)
-        raise WrongValueError(f"is unknown. {suggest(text, self.names)}")
+        advice = suggest(text, self.names) if self.names else "Write it as in my_file.py:my_function."
+        raise WrongValueError(f"is unknown. {advice}")
 
     def write(self, value: str | UserCode, folder: Path) -> str:
         return value.reference(folder) if isinstance(value, UserCode) else value
@@ -145,28 +150,45 @@ class Depths(Kind):
 class Trails(Kind):
     """One trail or several. Files hold their cells, so that they stand alone."""
 
-    placeholder = "TRAIL"
+    placeholder, several = "TRAIL", True
 
     def read(self, value: object, folder: Path) -> tuple[Trail, ...]:
         sources = value if isinstance(value, list | tuple) else [value]
         limits.check("the number of trails", len(sources), limits.TRAILS)
-        trails = []
+        trails: list[Trail] = []
         for source in sources:
             if isinstance(source, Trail):
                 trails.append(source)
             elif isinstance(source, str | os.PathLike):
-                trails.append(load_trail(source, folder))
+                trails += load_trails(source, folder)
             elif isinstance(source, dict) and isinstance(source.get("lines"), list):
                 trails.append(_trail_from_table(source))
             else:
                 raise WrongValueError(f"is not a trail: {quoted(source)} is no name or path.")
+            limits.check("the number of trails", len(trails), limits.TRAILS)
         return tuple(trails)
 
     def write(self, value: tuple[Trail, ...], folder: Path) -> list[dict[str, Any]]:
         return [_trail_table(trail) for trail in value]
 
     def show(self, value: tuple[Trail, ...]) -> str:
-        return " + ".join(trail.name for trail in value)
+        return " + ".join(_joined_names(value))
+
+
+def _joined_names(trails: tuple[Trail, ...]) -> list[str]:
+    """The trails' names, with a run of more than three generated ones as one recipe."""
+    runs: list[list[str]] = []
+    following = None
+    for trail in trails:
+        if trail.name != following:
+            runs.append([])
+        runs[-1].append(trail.name)
+        following = _SEED.sub(lambda seed: str(int(seed[0]) + 1), trail.name)
+    names = []
+    for run in runs:
+        last = _SEED.search(run[-1])
+        names += [_SEED.sub(rf"\g<0>-{last[0]}", run[0])] if last and len(run) > 3 else run
+    return names
 
 
 def _trail_table(trail: Trail) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from antlab.arrays import Bits, Indices, Words
 from antlab.compiler.jit import inline, kernel, routine
 from antlab.compiler.machine import signed
 from antlab.compiler.rng import below
-from antlab.gp.generation import Champion, crown
-from antlab.gp.growth import grow
-from antlab.gp.population import Brood
-from antlab.gp.rules import Rules
+from antlab.gp.champion import Champion, crown
+from antlab.gp.generation import Generation
+from antlab.gp.growth import grow, implant
+from antlab.gp.rules import Rules, Workshop
 from antlab.gp.trees import copy_nodes, graft, span
-from antlab.gp.variation import Nursery, graft_sprout
+from antlab.compiler.watch import spend
 from antlab.problems.ant.controller import Table, compile_tree
 from antlab.problems.ant.memo import RECORDS, Memo, find_or_add, forget, has_room
 from antlab.problems.ant.scoring import Scorer, score
@@ -46,15 +46,16 @@ class Archive(NamedTuple):
 
 
 @routine
-def _mutate(rng: Bits, rules: Rules, wraps: bool, nursery: Nursery, tree: Words) -> None:
+def _mutate(shop: Workshop, wraps: bool, tree: Words) -> None:
     """Replace a subtree with a terminal or a function of terminals, or wrap it in the latter."""
+    rng = shop.rng
     point = below(rng, span(tree, 0))
     wrapping = signed(wraps and below(rng, 2) == 0)
-    shoot, start = nursery.original if wrapping else nursery.sprout, signed(0)
-    size = grow(rng, rules, wrapping, signed(2), signed(4), nursery.slots, shoot, start)
+    shoot, start = shop.shoot if wrapping else shop.sprout, signed(0)
+    size = grow(shop, wrapping, signed(2), signed(4), shoot, start)
     if wrapping:
-        graft(shoot, start, 1 + below(rng, size - 1), tree, point, nursery.sprout, start)
-    graft_sprout(nursery, tree, start, point)
+        graft(shoot, start, 1 + below(rng, size - 1), tree, point, shop.sprout, start)
+    implant(shop, shop.sprout, tree, start, point)
 
 
 @inline
@@ -127,8 +128,8 @@ def _is_worth_trying(tactics: Tactics, counts: Indices, tried: Memo, length: int
 
 
 @inline
-def _keep(tactics: Tactics, archive: Archive, candidate: Brood) -> None:
-    held, remaining, size = archive.counts[HELD], candidate.remaining[0], span(candidate.nodes, 0)
+def _keep(tactics: Tactics, archive: Archive, candidate: Generation) -> None:
+    held, remaining, size = archive.counts[HELD], int(candidate.totals[0]), span(candidate.nodes, 0)
     place = worst = 0
     while place < held and archive.remaining[place] != remaining:
         if archive.remaining[place] > archive.remaining[worst]:
@@ -151,45 +152,45 @@ def _keep(tactics: Tactics, archive: Archive, candidate: Brood) -> None:
 
 @kernel
 def explore(
-    rng: Bits,
     rules: Rules,
+    shop: Workshop,
     tactics: Tactics,
     generation: int,
     until: int,
     archive: Archive,
     tried: Memo,
-    nursery: Nursery,
     scorer: Scorer,
-    candidate: Brood,
+    candidate: Generation,
     champion: Champion,
 ) -> None:
     """Search until so many evaluations are spent, or to a solution if the rules stop there."""
     tree, counts, zero, refusals = candidate.nodes, archive.counts, signed(0), 0
     while counts[SPENT] < until:
         counts[CANDIDATES] += 1
+        spend(shop.watch, 256)
         if counts[HELD]:
-            parent = archive.trees[below(rng, counts[HELD])]
+            parent = archive.trees[below(shop.rng, counts[HELD])]
             copy_nodes(parent, 0, span(parent, 0), tree, 0)
         else:
-            grow(rng, rules, zero, signed(1), signed(1), nursery.slots, tree, zero)
+            grow(shop, zero, signed(1), signed(1), tree, zero)
         if refusals < _MOST_REFUSALS:
             refusals += 1
-            _mutate(rng, rules, tactics.wraps, nursery, tree)
-            while span(tree, 0) <= rules.max_size and below(rng, 2):
-                _mutate(rng, rules, tactics.wraps, nursery, tree)
+            _mutate(shop, tactics.wraps, tree)
+            while span(tree, 0) <= rules.max_size and below(shop.rng, 2):
+                _mutate(shop, tactics.wraps, tree)
             if span(tree, 0) > rules.max_size:
                 continue
             if not has_room(tried, span(tree, 0)):
                 forget(tried)
             at = tried.table_starts[tried.counts[RECORDS]]
-            length = compile_tree(tree, zero, scorer.draft, tried.tables, at)
+            length = compile_tree(tree, zero, scorer.observer.draft, tried.tables, at)
             if not _is_worth_trying(tactics, counts, tried, length):
                 continue
 
         refusals = 0
         counts[SPENT] += 1
-        score(scorer, candidate, candidate, zero, signed(1))
+        score(shop.watch, scorer, candidate, candidate)
         crown(candidate, zero, generation, counts[SPENT], champion)
         _keep(tactics, archive, candidate)
-        if rules.stop_on_solution and candidate.remaining[0] == 0:
+        if rules.stop_on_solution and candidate.totals[0] == 0:
             return

@@ -13,19 +13,20 @@ import numpy as np
 
 from antlab.arrays import Indices
 from antlab.errors import InputError
-from antlab.gp.population import new_brood
-from antlab.gp.search import STEPS_A_CALL
-from antlab.gp.trees import pack
+from antlab.compiler.watch import watching
+from antlab.gp.generation import new_generation, words_for
+from antlab.gp.grammar import grammar_of
+from antlab.gp.trees import pack, unpack
 from antlab.problems.ant.enumeration import list_labellings
-from antlab.problems.ant.primitives import ARITY, IF_FOOD_AHEAD, MOVE, PROGN3
-from antlab.problems.ant.scoring import new_scorer, score
+from antlab.problems.ant.primitives import ANT, ARITY, IF_FOOD_AHEAD, MOVE, PROGN3
+from antlab.problems.ant.scoring import ant_scoring
 from antlab.problems.ant.trail import Trail
-from antlab.problems.ant.world import build_world
 from antlab.program import Program
 from antlab.threads import in_order
 
 SOLUTIONS_KEPT = 1_000
 _LONGEST_HOURS = 24
+_STEPS_A_PORTION = 20_000_000
 _LARGEST_COUNTED = 40  # already far beyond any machine
 _SAMPLE_SIZE, _SAMPLE_SECONDS = 12, 0.2
 # By the first opcode of each arity, how many opcodes have that arity.
@@ -79,13 +80,14 @@ def _shapes(size: int, trees: int = 1) -> Iterator[bytes]:
 
 
 class _Counter(threading.local):
-    """Each thread has its own brood and scorer."""
+    """Each thread has its own programs and scorer."""
 
     def __init__(self, size: int, trail: Trail) -> None:
         self.size, self.cases = size, len(trail.food)
-        self.portion = max(1, STEPS_A_CALL // max(trail.steps, self.cases, 600))
-        self.brood = new_brood(self.portion, size, self.cases)
-        self.scorer = new_scorer(build_world((trail,)), self.portion, size)
+        self.portion = max(1, _STEPS_A_PORTION // max(trail.steps, self.cases, 600))
+        self.grammar = grammar_of(ANT)
+        self.programs = new_generation(self.grammar, self.portion, size, words_for(self.cases))
+        self.scoring = ant_scoring((trail,), self.portion, size)
 
     def portions(self) -> Iterator[_Portion]:
         for shape in _shapes(self.size):
@@ -94,13 +96,15 @@ class _Counter(threading.local):
                 yield _Portion(shape, first, min(self.portion, labellings - first))
 
     def count(self, portion: _Portion) -> Census:
-        tree, _ = pack([Program(portion.shape)])
-        list_labellings(tree, portion.first, portion.length, self.brood)
-        score(self.scorer, self.brood, self.brood, 0, portion.length)
-        remaining = self.brood.remaining[: portion.length]
-        solutions = np.flatnonzero(remaining == 0)[:SOLUTIONS_KEPT].tolist()
+        tree, _ = pack(self.grammar, [portion.shape])
+        programs = self.programs.part(0, portion.length)
+        list_labellings(self.grammar, tree, portion.first, programs)
+        with watching() as watch:
+            self.scoring.score(watch, self.scoring.scorer, programs, programs)
+        remaining = programs.totals.astype(np.int64)
+        roots = programs.starts[:-1][remaining == 0][:SOLUTIONS_KEPT]
         by_food = np.bincount(self.cases - remaining, minlength=self.cases + 1)
-        return Census(self.size, by_food, [self.brood.program(each) for each in solutions])
+        return Census(self.size, by_food, [Program(unpack(programs.nodes, at)) for at in roots])
 
 
 def check_feasible(size: int, trail: Trail, workers: int) -> None:

@@ -3,6 +3,10 @@
 Between two actions nothing changes, so every test on the way from one terminal to the next sees
 the same thing. That whole way is one table entry. Only states that can be reached are kept, in
 the order in which they are first met, so trees that differ in dead code get equal tables.
+
+    (progn2 (if-food-ahead move left) right)     state   no food ahead    food ahead
+                                                   0     left, then 1     move, then 1
+                                                   1     right, then 0    right, then 0
 """
 
 from typing import NamedTuple
@@ -12,8 +16,8 @@ import numpy as np
 from antlab.arrays import Indices, Words
 from antlab.compiler.jit import inline
 from antlab.compiler.machine import signed
-from antlab.gp.trees import BYPASSED, ONE_SPAN, OPCODE, PADDING, REACHED, opcode, span
-from antlab.problems.ant.primitives import IF_FOOD_AHEAD, NAMES, TERMINALS
+from antlab.gp.trees import BYPASSED, LIVE, ONE_SPAN, PADDING, opcode, span
+from antlab.problems.ant.primitives import CHOOSER, IF_FOOD_AHEAD, NAMES, TERMINALS
 from antlab.problems.ant.world import FORWARD, ONE_MEAL, STATE_SHIFT, TURN_LEFT, TURN_RIGHT
 
 # State s has the entries 2s (no food ahead) and 2s + 1. An entry is laid out like an ant, to be
@@ -35,6 +39,8 @@ def _by_opcode(terminal: int, test: int, other: int) -> Indices:
 _FROM_SELF = _by_opcode(_NO_FOOD | _FOOD | _FORK, _FORK, 0)
 _FROM_NEXT = _by_opcode(0, _FOOD, _NO_FOOD | _FOOD | _FORK)
 _IS_TEST = _by_opcode(0, -1, 0)
+# A terminal is LIVE if it can act. A chooser always is: with one, code can run and yet not act.
+_ALWAYS_LIVE = LIVE * (np.arange(len(NAMES)) >= CHOOSER)
 _ACTIONS = np.array([[eats, TURN_LEFT, TURN_RIGHT] for eats in (FORWARD, FORWARD + ONE_MEAL)])
 
 
@@ -63,15 +69,19 @@ def most_entries(size: int) -> int:
 def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
     """Backwards, since a node's lead follows from those of nodes to its right.
 
-    What a node does not need it reads from place 0, which holds nothing until the very end. So no
-    load waits for a store that does not concern it.
+    A terminal leads to itself, and a progn where its first argument does. A test leads, with food,
+    where its first argument does, and without, where its second does. A bypassed node passes on
+    the lead of whatever follows its subtree.
+
+    So as not to branch, every node makes both look-ups. One that it does not need is masked to
+    place 0, which holds 0 until the root's turn.
     """
     arrival, next_span = size * _EACH_FIELD, 0
     draft.on_arrival[size] = arrival
     draft.on_arrival[0] = draft.without_food[0] = 0
     for node in range(size - 1, -1, -1):
         word = signed(nodes[root + node])
-        code, bypassed = word & OPCODE, -(word // BYPASSED & 1)
+        code, bypassed = opcode(nodes, root + node), -(word // BYPASSED & 1)
         own = node * _EACH_FIELD & _FROM_SELF[code]
         own |= draft.without_food[node + 1 + next_span & _IS_TEST[code]]
         next_span = word // ONE_SPAN
@@ -80,12 +90,12 @@ def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
         draft.without_food[node] = entry & _NO_FOOD
         draft.on_arrival[node] = arrival = entry & ~bypassed | beyond
         draft.state_at[node] = -1
-        nodes[root + node] = word & ~REACHED
+        nodes[root + node] = (word & ~LIVE) | _ALWAYS_LIVE[code]
 
 
 @inline
 def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) -> int:
-    """Write the tree's table to `tables[at:]`, mark the terminals REACHED, count the entries."""
+    """Write the tree's table to `tables[at:]`, mark what is LIVE, and count the entries."""
     size = span(nodes, root)
     _find_leads(nodes, root, size, draft)
 
@@ -103,7 +113,7 @@ def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) 
                 actor = first >> 16 * food & 0xFFFF
             if actor < size:
                 action = _ACTIONS[food, opcode(nodes, root + actor)]
-                nodes[root + actor] |= REACHED
+                nodes[root + actor] |= LIVE
             else:
                 # A whole pass without an action stops the ant. In the table it goes to a state
                 # past the end, where it turns on the spot for ever and so eats nothing more.

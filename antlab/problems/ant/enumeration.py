@@ -2,7 +2,8 @@
 
 from antlab.arrays import Words
 from antlab.compiler.jit import inline, kernel
-from antlab.gp.population import Brood
+from antlab.gp.generation import Generation
+from antlab.gp.grammar import Grammar
 from antlab.gp.trees import copy_nodes, mark_bypassed, opcode, set_opcode, span
 from antlab.problems.ant.primitives import IF_FOOD_AHEAD, MOVE, PROGN2, PROGN3, RIGHT
 
@@ -16,22 +17,22 @@ def _labels(code: int) -> tuple[int, int]:
 
 
 @inline
-def _add(tree: Words, amount: int) -> None:
+def _add(grammar: Grammar, tree: Words, amount: int) -> None:
     """Count on, reading the labels as the digits of a number."""
     node = span(tree, 0) - 1
     while amount and node >= 0:
         first, last = _labels(opcode(tree, node))
         amount, digit = divmod(opcode(tree, node) - first + amount, last - first + 1)
         set_opcode(tree, node, first + digit)
-        mark_bypassed(tree, node)
+        mark_bypassed(grammar, tree, node)
         node -= 1
 
 
 @kernel
-def list_labellings(tree: Words, skip: int, count: int, brood: Brood) -> None:
-    """Skip some labellings of `tree`, and put the next `count` in the brood."""
+def list_labellings(grammar: Grammar, tree: Words, skip: int, programs: Generation) -> None:
+    """Skip some labellings of `tree`, and fill `programs` with the next."""
     size = span(tree, 0)
-    for individual in range(count):
-        _add(tree, 1 if individual else skip)
-        copy_nodes(tree, 0, size, brood.nodes, individual * size)
-        brood.starts[individual + 1] = (individual + 1) * size
+    for individual in range(len(programs.totals)):
+        _add(grammar, tree, 1 if individual else skip)
+        copy_nodes(tree, 0, size, programs.nodes, individual * size)
+        programs.starts[individual + 1] = (individual + 1) * size

@@ -10,7 +10,7 @@ from antlab.compiler.machine import signed, unsigned
 from antlab.problems.ant.controller import Table, most_entries
 
 _ENTRIES_A_RECORD = 32
-RECORDS, EVALUATIONS = range(2)
+RECORDS, UNSCORED = range(2)
 
 
 class Memo(NamedTuple):
@@ -20,7 +20,7 @@ class Memo(NamedTuple):
     tables: Table
     table_starts: Indices  # by record, then the end of the last
     errors: Bits  # by record
-    counts: Indices  # RECORDS held, and EVALUATIONS so far
+    counts: Indices  # RECORDS held, and whether a stop has left some UNSCORED
 
 
 def new_memo(records: int, words: int) -> Memo:

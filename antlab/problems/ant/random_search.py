@@ -3,24 +3,27 @@
 import copy
 import math
 from threading import Event
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from antlab.arrays import Bits, Bytes, Floats
 from antlab.compiler.jit import kernel
 from antlab.compiler.rng import below, start_generation, uniform
+from antlab.compiler.watch import Watch, spend, watching
 from antlab.errors import InputError
-from antlab.gp.generation import review
-from antlab.gp.population import new_brood
-from antlab.gp.rules import rules_for
-from antlab.gp.search import STEPS_A_CALL, Search
-from antlab.gp.selection import new_selector
-from antlab.gp.trees import ARITY, load_trees
-from antlab.problems.ant.primitives import IF_FOOD_AHEAD, PROGN3, TERMINALS
-from antlab.problems.ant.scoring import new_scorer, score
-from antlab.problems.ant.world import build_world
-from antlab.settings import Settings
+from antlab.gp.champion import crown_best, new_champion, review
+from antlab.gp.generation import new_generation, words_for
+from antlab.gp.rules import grammar_for
+from antlab.gp.search import Search
+from antlab.gp.selector import new_selector
+from antlab.gp.trees import load_trees
+from antlab.problems.ant.primitives import ARITY, IF_FOOD_AHEAD, PROGN3, TERMINALS
+
+if TYPE_CHECKING:
+    from antlab.settings import Settings
+
+_ARITY = np.array(ARITY, np.int64)
 
 
 def _progn3_chances(size: int) -> Floats:
@@ -37,10 +40,11 @@ def _progn3_chances(size: int) -> Floats:
 
 
 @kernel
-def _draw_programs(rng: Bits, chances: Floats, row: Bytes, programs: Bytes) -> None:
+def _draw_programs(watch: Watch, rng: Bits, chances: Floats, row: Bytes, programs: Bytes) -> None:
     """Shuffle a program's nodes. Exactly one rotation of any order is a tree (the cycle lemma)."""
     size = len(row)
     for program in range(len(programs)):
+        spend(watch, 16 * size)
         triples, chance = 0, uniform(rng)
         while chances[triples] <= chance:
             triples += 1
@@ -56,7 +60,7 @@ def _draw_programs(rng: Bits, chances: Floats, row: Bytes, programs: Bytes) -> N
                 row[other] = below(rng, len(TERMINALS))
         balance = lowest = root = 0
         for node in range(size):
-            balance += ARITY[row[node]] - 1
+            balance += _ARITY[row[node]] - 1
             if balance < lowest:
                 lowest, root = balance, node + 1
         for node in range(size):
@@ -64,52 +68,55 @@ def _draw_programs(rng: Bits, chances: Floats, row: Bytes, programs: Bytes) -> N
 
 
 class RandomSearch(Search):
-    def __init__(self, settings: Settings, shortcuts: bool) -> None:
-        population, size, cases = settings.population, settings.size_limit, settings.case_count
+    def __init__(self, settings: "Settings", shortcuts: bool) -> None:
+        population, size, task = settings.population, settings.size_limit, settings.task
         if size == 2:
             raise InputError("random draws programs of exactly max-size nodes, and none has 2.")
-        super().__init__(settings, size)
-        self._seed = rules_for(settings).seed
+        self._grammar, words = grammar_for(settings), words_for(task.cases, task.graded)
         self._chances = _progn3_chances(size)
         self._genes = np.zeros((population, size), np.uint8)
-        self._row = np.zeros(size, np.uint8)
         # Two take turns, so that a stop part-way leaves the last generation whole.
-        self._broods = [new_brood(population, size, cases) for _ in range(2)]
-        for brood in self._broods:
-            brood.starts[:] = size * np.arange(population + 1)
-        self._scorer = new_scorer(build_world(settings.trails), population, size, shortcuts)
-        self._selector = new_selector(population, cases)
-        self.brood = self.elders = self._broods[0]
+        self._turns = [new_generation(self._grammar, population, size, words) for _ in range(2)]
+        for drawn in self._turns:
+            drawn.starts[:] = size * np.arange(population + 1)
+        self._scoring = task.scoring(population, size, shortcuts)
+        self._selector = new_selector(population, task.cases, task.graded)
+        self.population = self._turns[0]
+        self.champion = new_champion(self._grammar, size)
+        self._generation = self._individuals = 0
 
     @property
-    def evaluations(self) -> int:
-        """A program drawn twice counts twice."""
-        return self.individuals
+    def generation(self) -> int:
+        return self._generation
 
-    def advance(self, settings: Settings, figures: Floats, stop: Event) -> int:
-        generation = self.generation + 1
+    @property
+    def individuals(self) -> int:
+        """Also the evaluations: a program drawn twice counts twice."""
+        return self._individuals
+
+    def advance(self, settings: "Settings", figures: Floats, stop: Event) -> None:
+        generation, rng = self.generation + 1, np.zeros(1, np.uint64)
         count = min(settings.population, max(1, settings.budget - self.individuals))
-        brood = self._broods[generation % 2].first(count)
-        start_generation(self.rng, self._seed, generation)
-        _draw_programs(self.rng, self._chances, self._row, self._genes)
-        load_trees(self._genes.reshape(-1), brood.starts, brood.nodes)
-        portion = max(1, STEPS_A_CALL // (self.steps + 4 * len(self._row)))
-        for start in range(0, count, portion):
-            if stop.is_set():
-                return 0
-            score(self._scorer, brood, brood, start, min(start + portion, count))
-        best = int(brood.remaining.argmin())
-        if settings.stop_on_solution and brood.remaining[best] == 0:
-            brood = brood.first(best + 1)
-        cost = self.individuals + best + 1
-        review(brood, generation, cost, self._selector, self.champion, figures[0])
-        self.brood, self.generation = brood, generation
-        self.individuals += len(brood.remaining)
-        return 1
+        drawn, row = self._turns[generation % 2].part(0, count), np.zeros_like(self._genes[0])
+        start_generation(rng, settings.seed or 0, generation)
+        with watching(stop) as watch:
+            _draw_programs(watch, rng, self._chances, row, self._genes)
+            load_trees(watch, self._grammar, self._genes.reshape(-1), drawn.starts, drawn.nodes)
+            self._scoring.score(watch, self._scoring.scorer, drawn, drawn)
+        drawn.fitness[:] = drawn.totals
+        best = int(drawn.totals.argmin())
+        if settings.stop_on_solution and drawn.totals[best] == 0:
+            drawn = drawn.part(0, best + 1)
+        crown_best(drawn, generation, self.individuals + best + 1, self.champion)
+        review(drawn, self._selector, figures[0])
+        self.population = drawn
+        self._generation, self._individuals = generation, self.individuals + len(drawn.totals)
 
     def checkpoint(self) -> tuple[Any, int]:
-        state = self.generation, self.individuals, copy.deepcopy(self.champion)
-        return state, self.champion.nodes.nbytes
+        drawn = self.population.copy()
+        state = self.generation, self.individuals, copy.deepcopy(self.champion), drawn
+        return state, sum(array.nbytes for array in (*drawn, *self.champion))
 
     def restore(self, checkpoint: Any) -> None:
-        self.generation, self.individuals, self.champion = copy.deepcopy(checkpoint)
+        self._generation, self._individuals, self.champion, drawn = copy.deepcopy(checkpoint)
+        self.population = drawn

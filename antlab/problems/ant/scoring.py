@@ -1,18 +1,20 @@
-"""Scores a brood, putting an ant on the trail only for controllers that it has not met."""
+"""Scores a generation, putting an ant on the trail only for controllers that it has not met."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from antlab.arrays import Indices
+from antlab.arrays import Bits, Indices
 from antlab.compiler.jit import inline, kernel
-from antlab.compiler.machine import count_ones, unsigned
-from antlab.gp.population import Brood
+from antlab.compiler.machine import as_word, count_ones, unsigned
+from antlab.compiler.watch import Watch, spend
+from antlab.gp.generation import TWIN, Generation, copy_score, words_for
+from antlab.gp.search import Scoring
 from antlab.gp.trees import span
-from antlab.problems.ant.controller import Draft, compile_tree, new_draft
+from antlab.problems.ant.controller import compile_tree
 from antlab.problems.ant.memo import (
-    EVALUATIONS,
     RECORDS,
+    UNSCORED,
     Memo,
     add,
     find_or_add,
@@ -20,43 +22,66 @@ from antlab.problems.ant.memo import (
     has_room,
     new_memo,
 )
+from antlab.problems.ant.observation import Observer, new_observations, new_observer, observe_tree
+from antlab.problems.ant.trail import Trail
 from antlab.problems.ant.walk import LANES, Lanes, new_lanes, walk
-from antlab.problems.ant.world import World, words_for
+from antlab.problems.ant.world import build_world
 
 _RECORDS = 1 << 14  # more would save few ants, and fall out of the processor's cache
 
 
 class Scorer(NamedTuple):
-    world: World
-    draft: Draft
+    observer: Observer  # which holds the world, and room to compile a tree
     memo: Memo
     lanes: Lanes
     records: Indices  # by individual
     waiting: Indices  # records whose ants have yet to walk
     waiting_states: Indices
+    evaluations: Indices
+    trails_are_cases: bool
     shortcuts: bool
 
 
-def new_scorer(world: World, population: int, size_limit: int, shortcuts: bool = True) -> Scorer:
-    memo = new_memo(_RECORDS, words_for(int(world.first_cases[-1])))
-    by_individual = np.zeros(population, np.int64)
-    waiting = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
-    lanes = new_lanes(world)
-    return Scorer(world, new_draft(size_limit), memo, lanes, by_individual, *waiting, shortcuts)
+def ant_scoring(
+    trails: tuple[Trail, ...],
+    population: int,
+    size_limit: int,
+    shortcuts: bool = True,
+    trails_are_cases: bool = False,
+) -> Scoring:
+    world = build_world(trails)
+    scorer = Scorer(
+        observer=new_observer(world, size_limit, new_observations(world, 1)),
+        memo=new_memo(_RECORDS, words_for(int(world.first_cases[-1]))),
+        lanes=new_lanes(world),
+        records=np.zeros(population, np.int64),
+        waiting=np.zeros(LANES, np.int64),
+        waiting_states=np.zeros(LANES, np.int64),
+        evaluations=np.zeros(1, np.int64),
+        trails_are_cases=trails_are_cases,
+        shortcuts=shortcuts,
+    )
+    return Scoring(score, scorer, scorer.evaluations, count_steps)
 
 
 @inline
-def _walk_waiting(scorer: Scorer, count: int) -> None:
-    """Each record starts with an error on every case, and its ant clears those that it eats."""
-    world, memo = scorer.world, scorer.memo
+def _bits_below(count: int) -> int:
+    return ~unsigned(0) >> unsigned(max(0, 64 - count)) if count > 0 else unsigned(0)
+
+
+@inline
+def _walk_waiting(watch: Watch, scorer: Scorer, count: int) -> None:
+    """Each record starts with an error on every pellet, and its ant clears those that it eats."""
+    world, memo = scorer.observer.world, scorer.memo
     for lane in range(count):
         for word in range(memo.errors.shape[1]):
-            unused = max(0, 64 * (word + 1) - world.first_cases[len(world.starts)])
-            everything = ~unsigned(0) >> unsigned(unused) if unused < 64 else unsigned(0)
-            memo.errors[scorer.waiting[lane], word] = everything
+            pellets = world.first_cases[len(world.starts)] - 64 * word
+            memo.errors[scorer.waiting[lane], word] = _bits_below(pellets)
     for trail in range(len(world.starts)):
         walk(
+            watch,
             world,
+            world.horizon,
             trail,
             memo.tables,
             scorer.waiting_states,
@@ -66,41 +91,73 @@ def _walk_waiting(scorer: Scorer, count: int) -> None:
             memo.errors,
             scorer.shortcuts,
         )
-    memo.counts[EVALUATIONS] += count * len(world.starts)
+    scorer.evaluations[0] += count * len(world.starts)
+
+
+@inline
+def _count_between(errors: Bits, record: int, start: int, end: int) -> int:
+    count = 0
+    for word in range(start // 64, (end + 63) // 64):
+        wanted = _bits_below(end - 64 * word) & ~_bits_below(start - 64 * word)
+        count += count_ones(errors[record, word] & wanted)
+    return count
+
+
+@inline
+def _hand_out(scorer: Scorer, record: int, children: Generation, child: int) -> None:
+    uneaten, first_cases, total = scorer.memo.errors, scorer.observer.world.first_cases, 0
+    for word in range(children.errors.shape[1]):
+        if scorer.trails_are_cases:
+            left = _count_between(uneaten, record, first_cases[word], first_cases[word + 1])
+            children.errors[child, word] = as_word(float(left))
+        else:
+            left = count_ones(uneaten[record, word])
+            children.errors[child, word] = uneaten[record, word]
+        total += left
+    children.totals[child] = total
 
 
 @kernel
-def score(scorer: Scorer, brood: Brood, elders: Brood, start: int, end: int) -> None:
-    """Score individuals `start` to `end`. Twins take their parents' scores from `elders`."""
-    memo = scorer.memo
+def score(watch: Watch, scorer: Scorer, children: Generation, parents: Generation) -> None:
+    """In turns: compile trees until there is a new controller for every lane, and walk those."""
+    memo, nodes, start, end = scorer.memo, children.nodes, 0, len(children.totals)
     while start < end:
-        if not has_room(memo, span(brood.nodes, brood.starts[start])):
+        if memo.counts[UNSCORED] or not has_room(memo, span(nodes, children.starts[start])):
             forget(memo)
+        memo.counts[UNSCORED] = True
         waiting, stop = 0, start
         while stop < end and waiting < LANES:
-            if brood.twins[stop] >= 0 and scorer.shortcuts:
+            if children.origins[stop, TWIN] >= 0 and scorer.shortcuts:
                 scorer.records[stop] = -1
             else:
-                root, new = brood.starts[stop], memo.counts[RECORDS]
-                if not has_room(memo, span(brood.nodes, root)):
+                root, new = children.starts[stop], memo.counts[RECORDS]
+                if not has_room(memo, span(nodes, root)):
                     break
                 at = memo.table_starts[new]
-                length = compile_tree(brood.nodes, root, scorer.draft, memo.tables, at)
+                length = compile_tree(nodes, root, scorer.observer.draft, memo.tables, at)
                 record = find_or_add(memo, length) if scorer.shortcuts else add(memo, length)
                 scorer.records[stop] = record
                 scorer.waiting[waiting], scorer.waiting_states[waiting] = new, at
                 waiting += record == new
+                spend(watch, 4 * span(nodes, root))
             stop += 1
-        _walk_waiting(scorer, waiting)
+        _walk_waiting(watch, scorer, waiting)
+        memo.counts[UNSCORED] = False
 
-        for individual in range(start, stop):
-            record, remaining = scorer.records[individual], 0
-            for word in range(brood.errors.shape[1]):
-                if record < 0:
-                    errors = elders.errors[brood.twins[individual], word]
-                else:
-                    errors = memo.errors[record, word]
-                brood.errors[individual, word] = errors
-                remaining += count_ones(errors)
-            brood.remaining[individual] = remaining
+        for child in range(start, stop):
+            if scorer.records[child] < 0:
+                copy_score(parents, children.origins[child, TWIN], children, child)
+            else:
+                _hand_out(scorer, scorer.records[child], children, child)
         start = stop
+
+
+@kernel
+def count_steps(watch: Watch, scorer: Scorer, children: Generation, parents: Generation) -> None:
+    for child in range(len(children.totals)):
+        twin = children.origins[child, TWIN]
+        if twin >= 0 and scorer.shortcuts:
+            children.tie_breaks[child] = parents.tie_breaks[twin]
+        else:
+            observe_tree(watch, scorer.observer, children.nodes, children.starts[child], 0)
+            children.tie_breaks[child] = scorer.observer.seen.steps[0]

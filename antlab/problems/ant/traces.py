@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.arrays import Indices, Words
+from antlab.gp.grammar import grammar_of
 from antlab.gp.trees import pack
+from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.observation import follow, observe
 from antlab.problems.ant.trail import HEADINGS, Cell, Trail, load_trail
 from antlab.problems.ant.world import CELL, POSE, build_world
-from antlab.program import Program, parse
-from antlab.settings import SETTINGS
+from antlab.program import Program, as_program, as_programs
 
 TrailSource = Trail | str | os.PathLike[str]
 
@@ -26,7 +27,7 @@ class Score(NamedTuple):
     steps: int  # used
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trace:
     """An ant's walk. `x`, `y` and `heading` hold its pose after 0, 1, ... steps.
 
@@ -44,7 +45,7 @@ class Trace:
     food_ahead: NDArray[np.bool_]
     meals: NDArray[np.int32]
     visits: Indices  # how often each node ran in the whole walk
-    _nodes: Words = field(repr=False)
+    _nodes: Words
 
     @property
     def steps(self) -> int:
@@ -65,6 +66,15 @@ class Trace:
         follow(self._nodes, 0, trips, visits)
         return visits
 
+    def __repr__(self) -> str:
+        eaten, left, steps = self.score
+        return f"<Trace: eats {eaten:,} of {eaten + left:,} in {steps:,} steps>"
+
+    def _repr_html_(self) -> str:
+        from antlab.notebook import trace_html
+
+        return trace_html(self)
+
     @cached_property
     def _trips(self) -> Indices:
         starts: Indices = np.concatenate([[0], self.actors + 1])[:-1]
@@ -73,18 +83,14 @@ class Trace:
 
 def _trail(trail: TrailSource, steps: int | None) -> Trail:
     found = trail if isinstance(trail, Trail) else load_trail(trail)
-    return found.with_steps(SETTINGS["steps"].read(steps))
-
-
-def _program(program: Program | str) -> Program:
-    return program if isinstance(program, Program) else parse(program)
+    return found.with_steps(steps)
 
 
 def score_all(
     programs: Iterable[Program | str], trail: TrailSource = "santa-fe", steps: int | None = None
 ) -> list[Score]:
     trail = _trail(trail, steps)
-    seen = observe(trail, *pack([_program(program) for program in programs]))
+    seen = observe((trail,), *pack(grammar_of(ANT), [p.genes for p in as_programs(programs, ANT)]))
     pairs = zip(seen.eaten.tolist(), seen.steps.tolist(), strict=True)
     return [Score(eaten, len(trail.food) - eaten, used) for eaten, used in pairs]
 
@@ -98,9 +104,9 @@ def score(
 def trace(
     program: Program | str, trail: TrailSource = "santa-fe", steps: int | None = None
 ) -> Trace:
-    program, trail = _program(program), _trail(trail, steps)
-    nodes, starts = pack([program])
-    seen = observe(trail, nodes, starts, meals=True, visits=True, log=True)
+    program, trail = as_program(program, ANT), _trail(trail, steps)
+    nodes, starts = pack(grammar_of(ANT), [program.genes])
+    seen = observe((trail,), nodes, starts, meals=True, visits=True, log=True)
     eaten, used = int(seen.eaten[0]), int(seen.steps[0])
     poses, actors, food_ahead = seen.log[:used].T.astype(np.int64)
     cells, within = np.divmod(np.concatenate([build_world((trail,)).starts, poses]), CELL)

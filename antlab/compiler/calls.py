@@ -1,0 +1,84 @@
+"""Calls that leave a kernel: to another kernel by its address, and back to Python.
+
+A loop that calls its stages by address is compiled once, whichever stages it is given.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numba
+from numba import types
+from numba._dispatcher import compute_fingerprint
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+_addresses: dict[tuple[object, bytes], int] = {}
+
+
+def is_kernel(function: object) -> bool:
+    return isinstance(function, numba.core.dispatcher.Dispatcher)
+
+
+def address_of(kernel: Any, arguments: tuple[object, ...]) -> int:
+    """Where the kernel's code lies for arguments of these types. It must return nothing."""
+    key = kernel, compute_fingerprint(arguments)
+    if key not in _addresses:
+        signature = tuple(map(numba.typeof, arguments))
+        kernel.compile(signature)
+        code = kernel.overloads[signature]
+        _addresses[key] = code.library.get_pointer_to_function(code.fndesc.llvm_func_name)
+    return _addresses[key]
+
+
+def call(stage: Any, arguments: tuple[object, ...]) -> None:
+    """In a kernel, `stage` is an `address_of`. In Python, it is any function."""
+    stage(*arguments)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _call_address(_: Any, address: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        convention, kinds = context.call_conv, tuple(arguments)
+        pointer = convention.get_function_type(types.none, kinds).as_pointer()
+        code, given = builder.inttoptr(values[0], pointer), cgutils.unpack_tuple(builder, values[1])
+        status, _ = convention.call_function(builder, code, types.none, kinds, given)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.void(types.int64, arguments), emit
+
+
+@overload(call, inline="always")  # type: ignore[untyped-decorator]
+def _call_in_a_kernel(stage, arguments):  # type: ignore[no-untyped-def]
+    return lambda stage, arguments: _call_address(stage, arguments)
+
+
+def handle_of(function: Callable[[int, int, int], object]) -> int:
+    """What `call_python` takes. The caller keeps the function alive meanwhile."""
+    return id(function)
+
+
+if TYPE_CHECKING:
+
+    def call_python(handle: int, first: int, second: int, third: int) -> None:
+        """Take the GIL and call a function. What it raises passes up through the kernels."""
+
+else:
+
+    @intrinsic
+    def call_python(_, handle, first, second, third):
+        def emit(context, builder, _, values):
+            python = context.get_python_api(builder)
+            gil = python.gil_ensure()
+            numbers = [python.long_from_longlong(value) for value in values[1:]]
+            function = builder.inttoptr(values[0], python.pyobj)
+            result = python.call_function_objargs(function, numbers)
+            for each in (*numbers, result):
+                python.decref(each)
+            python.gil_release(gil)
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+                context.call_conv.return_exc(builder)
+            return context.get_dummy_value()
+
+        return types.void(*[types.int64] * 4), emit

@@ -1,0 +1,44 @@
+"""Lets a long kernel be stopped. It counts its work, and now and then looks in on Python.
+
+There a signal is handled, and a `stop` that is set raises InterruptedError. So any loop that
+input can make long calls `spend`, and nobody has to guess how long a call will take.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
+
+import numpy as np
+
+from antlab.arrays import Indices
+from antlab.compiler.calls import call_python, handle_of
+from antlab.compiler.jit import inline, kernel
+
+# A unit of work is about a nanosecond: an ant's step, a node, a word of errors.
+WORK_BETWEEN_LOOKS = 8_000_000
+Watch = Indices
+_WORK_LEFT, _INTERVAL, _HANDLE, LOOKS = range(4)
+
+
+@contextmanager
+def watching(stop: Event | None = None) -> Iterator[Watch]:
+    def look(*_: int) -> None:
+        if stop is not None and stop.is_set():
+            raise InterruptedError("the work was stopped")
+
+    yield np.array([WORK_BETWEEN_LOOKS, WORK_BETWEEN_LOOKS, handle_of(look), 0], np.int64)
+
+
+@inline
+def spend(watch: Watch, work: int) -> None:
+    watch[_WORK_LEFT] -= work
+    if watch[_WORK_LEFT] < 0:
+        watch[_WORK_LEFT] = watch[_INTERVAL]
+        watch[LOOKS] += 1
+        call_python(watch[_HANDLE], 0, 0, 0)
+
+
+@kernel
+def look_in(watch: Watch) -> None:
+    """For a stage in Python, whose work cannot be counted."""
+    call_python(watch[_HANDLE], 0, 0, 0)

@@ -1,0 +1,69 @@
+"""A run's best individual, and the figures of each generation."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from antlab.arrays import Floats, Indices, Words
+from antlab.compiler.jit import inline, kernel
+from antlab.compiler.machine import signed
+from antlab.gp.generation import Generation
+from antlab.gp.grammar import Grammar
+from antlab.gp.groups import group
+from antlab.gp.selector import Selector
+from antlab.gp.trees import copy_nodes, new_nodes, span
+
+# The figures that kernels write for each generation. The last only where a row has room for it.
+FIGURES = ("best", "mean", "size", "error_diversity")
+_BEST, _MEAN, _SIZE, _ERROR_DIVERSITY = range(4)
+FOUND_IN, COST, BORN_IN, PLACE, _TIE_BREAK = range(5)
+
+
+class Champion(NamedTuple):
+    """The first individual to reach the run's least error or, with a tie-break, the best of those.
+
+    Its facts: the generation in which that error was FOUND_IN and the COST in individuals by
+    then; and the generation that this one was BORN_IN, with its PLACE among those children.
+    """
+
+    nodes: Words
+    error: Floats
+    facts: Indices
+
+
+def new_champion(grammar: Grammar, size_limit: int) -> Champion:
+    nodes = np.zeros_like(new_nodes(grammar, size_limit))
+    return Champion(nodes, np.array([math.inf]), np.zeros(5, np.int64))
+
+
+@inline
+def crown(among: Generation, place: int, generation: int, cost: int, champion: Champion) -> None:
+    """Make the individual the champion, if it is better."""
+    error, facts = among.totals[place], champion.facts
+    if error < champion.error[0] or not facts[FOUND_IN]:
+        champion.error[0], facts[FOUND_IN], facts[COST] = error, generation, cost
+    elif error > champion.error[0] or among.tie_breaks[place] >= facts[_TIE_BREAK]:
+        return
+    facts[BORN_IN], facts[PLACE], facts[_TIE_BREAK] = generation, place, among.tie_breaks[place]
+    root = among.starts[place]
+    copy_nodes(among.nodes, root, span(among.nodes, root), champion.nodes, signed(0))
+
+
+@kernel
+def crown_best(among: Generation, generation: int, cost: int, champion: Champion) -> None:
+    for place in range(len(among.totals)):
+        crown(among, place, generation, cost, champion)
+
+
+@kernel
+def review(population: Generation, selector: Selector, figures: Floats) -> None:
+    count, best, total = len(population.totals), math.inf, 0.0
+    for individual in range(count):
+        best = min(best, population.totals[individual])
+        total += population.totals[individual]
+    figures[_BEST], figures[_MEAN] = best, total / count
+    figures[_SIZE] = population.starts[count] / count
+    if len(figures) > _ERROR_DIVERSITY:
+        distinct = group(population.errors, selector.all_cases, selector.groups)
+        figures[_ERROR_DIVERSITY] = distinct / count

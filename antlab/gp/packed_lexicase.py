@@ -1,0 +1,100 @@
+"""Plain lexicase, faster, where every error is 0 or 1. The chances are those of `lexicase.py`.
+
+The pool is a set of bits, and so are each case's solvers. A case then sifts 64 groups in one step:
+
+    pool        1 1 0 1 1
+    solvers     0 1 1 0 1
+    new pool    0 1 0 0 1     or the old one, if that would leave nobody
+
+A case that is met twice changes nothing, so cases are drawn where they would be shuffled.
+"""
+
+from antlab.arrays import Bits, Indices
+from antlab.compiler.jit import inline, kernel
+from antlab.compiler.machine import count_ones, lowest_one, signed, unsigned
+from antlab.compiler.rng import below
+from antlab.compiler.watch import spend
+from antlab.gp.generation import Generation
+from antlab.gp.lexicase import find_candidates, member_of
+from antlab.gp.rules import Rules, Workshop
+from antlab.gp.selector import Selector
+
+
+@inline
+def _transpose(square: Bits) -> None:
+    """Turn 64 rows of 64 bits into columns, by swapping the corners of ever smaller blocks."""
+    side, low_halves = 32, unsigned(0xFFFFFFFF)
+    while side:
+        for block in range(0, 64, 2 * side):
+            for row in range(block, block + side):
+                swapped = ((square[row] >> unsigned(side)) ^ square[row + side]) & low_halves
+                square[row] ^= swapped << unsigned(side)
+                square[row + side] ^= swapped
+        side //= 2
+        low_halves ^= low_halves << unsigned(side)
+
+
+@inline
+def _list_solvers(shop: Workshop, selector: Selector, candidates: int) -> int:
+    """Write the solvers of each deciding case, one on which the candidates differ. Count those."""
+    errors, square = selector.groups.errors, selector.square
+    width, deciding = (candidates + 63) // 64, 0
+    for word in range(errors.shape[1]):
+        some_fail, all_fail = unsigned(0), ~unsigned(0)
+        for place in range(candidates):
+            some_fail |= errors[selector.front[place], word]
+            all_fail &= errors[selector.front[place], word]
+        for part in range(width if some_fail != all_fail else 0):
+            for row in range(64):
+                place = 64 * part + row
+                is_there = place < candidates
+                square[row] = ~errors[selector.front[place], word] if is_there else unsigned(0)
+            _transpose(square)
+            disputed, case = some_fail ^ all_fail, deciding
+            while disputed:
+                selector.solvers[case * width + part] = square[lowest_one(disputed)]
+                disputed, case = disputed & (disputed - unsigned(1)), case + 1
+        deciding += count_ones(some_fail ^ all_fail)
+        spend(shop.watch, 8 * candidates)
+    return deciding
+
+
+@inline
+def _has_several(members: int) -> bool:
+    return members & (members - unsigned(1)) != 0
+
+
+@inline
+def _winning_place(shop: Workshop, selector: Selector, candidates: int, deciding: int) -> int:
+    """The pool is held as its words that still have members, each with its number in `parts`."""
+    solvers, pool, parts = selector.solvers, selector.running, selector.pool
+    width = words = (candidates + 63) // 64
+    for part in range(width):
+        pool[part], parts[part] = ~unsigned(0), part
+    pool[width - 1] >>= unsigned(64 * width - candidates)
+    while words > 1:
+        row, kept = below(shop.rng, deciding) * width, 0
+        spend(shop.watch, 4 + words)
+        for word in range(words):
+            left = pool[word] & solvers[row + parts[word]]
+            if left:
+                pool[kept], parts[kept] = left, parts[word]
+                kept += 1
+        words = kept if kept else words
+    last, part, draws = pool[0], parts[0], 0
+    while _has_several(last):
+        left = last & solvers[below(shop.rng, deciding) * width + part]
+        last, draws = left if left else last, draws + 1
+    spend(shop.watch, 4 * draws)
+    return signed(64 * part + lowest_one(last))
+
+
+@kernel
+def packed_lexicase(
+    rules: Rules, shop: Workshop, selector: Selector, parents: Generation, picks: Indices
+) -> None:
+    candidates = find_candidates(rules, shop, selector, parents.errors)
+    deciding = _list_solvers(shop, selector, candidates)
+    for pick in range(len(picks)):
+        winner = selector.front[_winning_place(shop, selector, candidates, deciding)]
+        picks[pick] = member_of(shop, selector, winner)
