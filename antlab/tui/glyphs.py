@@ -72,7 +72,7 @@ class Glyphs(LineFilter):
         self._stand_ins = _Ascii(_ASCII) if only_ascii else _PLAIN
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(self._stand_ins), *rest) for text, *rest in segments]
+        return [Segment(text.translate(self._stand_ins), style) for text, style, _ in segments]
 
 
 def has_sixteen_colours(app: App[Any]) -> bool:

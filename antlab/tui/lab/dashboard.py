@@ -138,7 +138,7 @@ class Dashboard(RunView):
         plan: dict[Widget, Region] = {}
         count = len(self.controls.children)
         strip, hint = -(-count // 2), int(self._hint.visible)
-        width = min(size.width - _LEAST_RIGHT, max(66, size.width // 2 + 2))
+        width = min(size.width - _LEAST_RIGHT, size.width // 2 + 14)
         below = 1 + strip + hint  # the legend, the controls and the hint
         board = self.walker.size_within(Size(max(34, width), size.height - below), below)
         spare = size.height - board.height - 1 - hint

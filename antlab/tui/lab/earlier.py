@@ -3,16 +3,18 @@
 import os
 import shlex
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_state_path
 
 from antlab.errors import InputError, printable
 from antlab.program import Program
-from antlab.settings import SETTINGS, Settings
+from antlab.settings import SETTINGS, Setting, Settings
+from antlab.settings.kinds import Trails
 
 if TYPE_CHECKING:
     from antlab.evolution import Change, Evolution, Result
@@ -40,26 +42,34 @@ class EarlierRun:
         return evolution
 
 
-def options_for(settings: Settings) -> list[str] | None:
+def _options_for(settings: Settings) -> list[str] | None:
     """The command line's options that give these settings, if any can."""
     options, defaults = [], Settings()
     for name, setting in SETTINGS.items():
         if (value := getattr(settings, name)) == getattr(defaults, name):
             continue
-        written = setting.write(value)
-        if isinstance(written, bool):
-            options.append(f"--{'' if written else 'no-'}{setting.key}")
-            continue
-        parts = written if isinstance(written, list) else [written]
-        if not all(isinstance(part, str | int | float) for part in parts):
-            return None  # such as a trail's own cells
-        options += [word for part in parts for word in (f"--{setting.key}", str(part))]
-    return options if all(option.isprintable() for option in options) else None
+        if isinstance(value, bool):
+            options.append(f"--{'' if value else 'no-'}{setting.key}")
+        elif (texts := _typed(setting, value)) is None:
+            return None
+        else:
+            options += [word for text in texts for word in (f"--{setting.key}", text)]
+    return options
+
+
+def _typed(setting: Setting, value: Any) -> list[str] | None:
+    """What to type after the option, each time that it is given, to get `value` back."""
+    several = isinstance(setting.kind, Trails)
+    texts = [trail.name for trail in value] if several else [str(setting.write(value))]
+    with suppress(InputError):
+        if setting.read(texts if several else texts[0]) == value and "".join(texts).isprintable():
+            return texts
+    return None
 
 
 def repeating_command(result: "Result") -> str:
     """Options cannot hold live changes or a drawn trail, so such a run is saved, out of the way."""
-    options = None if result.changes else options_for(result.settings)
+    options = None if result.changes else _options_for(result.settings)
     words = ["antlab", *(options or [str(_put_away(result))])]
     return printable(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
 

@@ -169,7 +169,7 @@ to the right of a dark one.
     def _plan(self, size: Size) -> dict[Widget, Region]:
         """The program goes under the grid or the list, and the picture where there is room."""
         plan: dict[Widget, Region] = {}
-        width = min(size.width - _LIST_WIDTH, max(66, size.width // 2 + 2))
+        width = min(size.width - _LIST_WIDTH, size.width // 2 + 14)
         board = self.walker.size_within(Size(max(34, width), size.height - 2), 2)
         left, right = take_left(size.region, board.width)
         is_wide = right.width >= _LIST_WIDTH + _PICTURE_WIDTH

@@ -72,9 +72,9 @@ class Walker(Vertical):
         """
         if not self._wanted or not (trail := _trail(self._wanted)[0]):
             return Size(min(room.width, 46), min(room.height, 26))
-        usual = TrailGrid.best_size(trail, Size(room.width - 2, room.height - 2), self.app)
-        tall = Size(room.width - 2, room.height + spare_rows - 1)
-        most = TrailGrid.best_size(trail, tall, self.app)
+        columns = min(room.width - 2, max(64, trail.width, self.screen.size.width * 2 // 5))
+        usual = TrailGrid.best_size(trail, Size(columns, room.height - 2))
+        most = TrailGrid.best_size(trail, Size(columns, room.height + spare_rows - 1))
         is_whole = most.width >= trail.width and 2 * most.height >= trail.height
         width, height = most if is_whole and most.area > usual.area else usual
         height = max(height + 2, min(_LEAST_BOARD.height + 2, room.height))

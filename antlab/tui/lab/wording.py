@@ -63,7 +63,7 @@ def state(session: "Session") -> list[Row]:
     elif run.generation < run.furthest.generation:
         text, remark = "◀ Rewound", " · changes fork"
     else:
-        text, remark = "‖ Paused", " · . steps"
+        text, remark = "‖ Paused", " · space plays"
     return [[(text, ink), (remark, "muted")], [(text, ink)]]
 
 

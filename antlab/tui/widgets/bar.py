@@ -18,7 +18,7 @@ class ScreenBar(Drawing):
                 if place.screen.endswith(f":{type(self.screen).__name__}"):
                     tabs[name] = [(" ", "plain"), (f"{number[1:]}{title}", "lit"), (gap, "plain")]
                 else:
-                    tabs[name] = [(number, "key"), (title * titled + gap, "muted")]
+                    tabs[name] = [(number, "second"), (title * titled + gap, "muted")]
             if sum(map(row_width, tabs.values())) <= width:
                 break
         return tabs

@@ -1,5 +1,6 @@
 """A widget that is a few rows of inked text, of which only those that change are sent."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from rich.color import Color, blend_rgb
@@ -88,7 +89,7 @@ class Drawing(Widget):
     def style_of(self, ink: Ink) -> Style:
         if isinstance(ink, str) and ink not in self._styles:
             self._styles[ink] = self.get_component_rich_style(f"ink--{ink}")
-        return self._styles[ink] if isinstance(ink, str) else ink
+        return self._styles[ink] if isinstance(ink, str) else self.style_of("plain") + ink
 
     def tint(self, ink: str, strength: float) -> Color:
         """A colour between the background and the ink's own."""
@@ -121,8 +122,8 @@ class Lines(Drawing):
         super().__init__(id=id, classes=classes)
         self._given: list[Row] = []
 
-    def show(self, *rows: Row) -> None:
-        self._given = list(rows)
+    def show(self, *rows: Iterable[tuple[str, Ink]]) -> None:
+        self._given = [list(row) for row in rows]
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Row]:

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 from rich.color import Color, blend_rgb
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
 from textual import events
-from textual.app import App
 from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.reactive import var
@@ -116,9 +114,9 @@ class TrailGrid(Widget):
         self._redraw()
 
     @staticmethod
-    def best_size(trail: Trail, room: Size, app: App[Any] | None = None) -> Size:
+    def best_size(trail: Trail, room: Size) -> Size:
         """How much of `room` the trail would fill."""
-        scale = _scale(trail, room, shapes=bool(app and needs_shapes(app)))
+        scale = _scale(trail, room, shapes=False)
         width, height = trail.width * scale, -(-trail.height * scale // 2)
         return Size(min(width, room.width), min(height, room.height))
 
@@ -136,11 +134,6 @@ class TrailGrid(Widget):
             names[SENSED] = "sensed"
         samples = {name: self._tiles.sample(ink) for ink, name in names.items() if self._tiles}
         return [[(s.text, s.style or "plain"), (f" {n}", "muted")] for n, s in samples.items()]
-
-    def legend(self, *, sensed: bool = False) -> Text:
-        return Text("  ").join(
-            Text.assemble(glyph, name) for glyph, (name, _) in self.entries(sensed=sensed)
-        )
 
     def validate_step(self, step: int) -> int:
         return clamp(step, 0, self.trace.steps if self.trace else 0)

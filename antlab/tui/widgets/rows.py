@@ -12,6 +12,13 @@ Row = list[tuple[str, Ink]]
 _NUMBER = r"[-+]?\d(?:[.,/:–]?\d|e[-+]?\d)*[%kM]?"
 
 
+def figure(value: float) -> str:
+    """An error in at most nine characters: whole if it can be, and otherwise rounded."""
+    if abs(value) < 1e7 and (value == round(value) or abs(value) >= 1000):
+        return f"{value:,.0f}"
+    return f"{value:.4g}" if 1e-3 <= abs(value) < 1000 else f"{value:.3g}"
+
+
 def row_width(row: Row) -> int:
     return sum(cell_len(text) for text, _ in row)
 

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
 from textual import events
 from textual.geometry import Size, clamp
 from textual.message import Message
@@ -121,9 +120,6 @@ class ProgramTree(ScrollView, can_focus=True):
             parts = {"running": "running", **parts, "never": "never runs"}
         return [[(name, self._style(part))] for part, name in parts.items()]
 
-    def legend(self) -> Text:
-        return Text("  ").join(Text.assemble(*entry) for entry in self.entries())
-
     def move_cursor(self, rows: int) -> None:
         if self._rows and self.cursor is not None:
             top = self.scroll_offset.y  # a cursor that was left behind comes back into view
@@ -237,8 +233,9 @@ class ProgramTree(ScrollView, can_focus=True):
         for node, before, name, after in rows.words(row):
             style = self._style(self._part(rows.program, node))
             segments += Segment(before, guide), Segment(name, style), Segment(after, guide)
-        if not isinstance(rows, Wrapped):
-            segments.append(Segment(self._note(rows, first), self._style("note")))
+        note = "" if isinstance(rows, Wrapped) else self._note(rows, first)
+        if Segment.get_line_length(segments) + len(note) <= width:
+            segments.append(Segment(note, self._style("note")))
         if first == self.cursor:
             base = self._style("cursor")
         count = ""
