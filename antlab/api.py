@@ -62,8 +62,12 @@ def run(
     if isinstance(settings, str | os.PathLike):
         settings = load_scenario(settings)
     if isinstance(settings, Scenario):
-        return Evolution(settings.settings(trusted, **values), measures=measures or settings.measures).run()
-    return Evolution(settings.replace(**values) if settings else Settings.of(values), measures=measures).run()
+        return Evolution(
+            settings.settings(trusted, **values), measures=measures or settings.measures
+        ).run()
+    return Evolution(
+        settings.replace(**values) if settings else Settings.of(values), measures=measures
+    ).run()
 
 
 def parse(text: object, problem: object = "ant") -> Program:
@@ -71,7 +75,9 @@ def parse(text: object, problem: object = "ant") -> Program:
     return notation.parse(text, task_for(problem).primitives)
 
 
-def errors(programs: Iterable[object], settings: Settings | None = None, **values: Any) -> NDArray[Any]:
+def errors(
+    programs: Iterable[object], settings: Settings | None = None, **values: Any
+) -> NDArray[Any]:
     """Programs by cases, as in `antlab.errors(trees, trail="john-muir")`. 0 is a solved case."""
     values = {"population": 1, "elite": 0, "start_from": ()} | values
     return (settings.replace(**values) if settings else Settings.of(values)).task.errors(programs)

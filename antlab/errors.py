@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = "out of memory. Try a smaller population, max-size or --workers."
+
 
 class InputError(ValueError):
     """Something the user gave is wrong. The message is one line: where, what, and what to do."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import msgspec
 
@@ -14,13 +14,13 @@ from antlab import __version__, limits
 from antlab.errors import InputError, located
 from antlab.evolution import INJECT, Change, Evolution, Result
 from antlab.evolution import DifferentRunError as DifferentRunError
-from antlab.gp.primitives import Primitives
-from antlab.problems.task import plain_error
-from antlab.settings.problem_kinds import ProblemValue
 from antlab.files import SAVED_FILE, named_file, read_text, write_file, write_new_file
+from antlab.gp.primitives import Primitives
 from antlab.problems.ant.trail import Trail
+from antlab.problems.task import plain_error
 from antlab.program import Program, as_programs, parse
 from antlab.settings import SETTINGS, Settings, setting_named
+from antlab.settings.problem_kinds import ProblemValue
 from antlab.user_code import UserCode, require_trust
 
 FORMAT, FORMAT_VERSION = "antlab individual", 2
@@ -89,7 +89,9 @@ class SavedAnt:
         return self._settings.problem  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
-        return f"<SavedAnt of seed {self.seed}: size {self.program.size:,}, error {self.error:,.6g}>"
+        return (
+            f"<SavedAnt of seed {self.seed}: size {self.program.size:,}, error {self.error:,.6g}>"
+        )
 
     def recipe(self, trusted: Iterable[UserCode] = ()) -> tuple[Settings, tuple[Change, ...]]:
         """The run's settings and changes. Any code that they name must be `trusted`."""

@@ -40,7 +40,9 @@ class UserCode:
         """A function, or a problem, which is taken to lie beside its `errors`."""
         function = getattr(thing, "errors", thing)
         file = getattr(getattr(function, "__code__", None), "co_filename", "unknown.py")
-        names = (key for key, value in getattr(function, "__globals__", {}).items() if value is thing)
+        names = (
+            key for key, value in getattr(function, "__globals__", {}).items() if value is thing
+        )
         usual = "function" if callable(thing) else "problem"
         name = getattr(thing, "__name__", None) or next(names, usual)
         return cls(Path(file).resolve(), name.strip("<>"), thing)

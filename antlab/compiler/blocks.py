@@ -39,7 +39,9 @@ class _Vectors:
         self.builder.store(block, self._address(array, index), align=4)
 
     def repeated(self, number: Any) -> Any:
-        word = self.word(number) if isinstance(number, int) else self.builder.trunc(number, self.word)
+        word = (
+            self.word(number) if isinstance(number, int) else self.builder.trunc(number, self.word)
+        )
         first = self.builder.insert_element(self.zeros, word, ir.IntType(32)(0))
         everywhere = ir.Constant(ir.VectorType(ir.IntType(32), self.type.count), None)
         return self.builder.shuffle_vector(first, self.zeros, everywhere)

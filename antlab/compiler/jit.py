@@ -34,7 +34,8 @@ class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
     def run_pass(self, state: Any) -> bool:
         for node, signature in list(state.calltypes.items()):
             indexes = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
-            if indexes and isinstance(signature.args[0], types.Array):
+            is_array = indexes and isinstance(signature.args[0], types.Array)
+            if is_array and not isinstance(signature.args[1], types.SliceType):
                 array, index, *value = signature.args
                 is_tuple = isinstance(index, types.BaseTuple)
                 index = types.UniTuple(types.uintp, len(index)) if is_tuple else types.uintp

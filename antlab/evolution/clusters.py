@@ -34,5 +34,7 @@ def cluster(rows: Bits, cases: int, stop: Event | None = None) -> Indices:
     with watching(stop) as watch:
         count_differences(watch, rows[order], distances)
     clusters = np.empty(len(rows), np.int64)
-    clusters[order] = fcluster(linkage(distances, "average"), CLUSTER_THRESHOLD * cases + 1e-9, "distance")
+    clusters[order] = fcluster(
+        linkage(distances, "average"), CLUSTER_THRESHOLD * cases + 1e-9, "distance"
+    )
     return clusters

@@ -14,7 +14,7 @@ from antlab.evolution.user_stages import UserStages
 from antlab.gp.breeding import breeder
 from antlab.gp.champion import new_champion
 from antlab.gp.forgetting import forget_inactive
-from antlab.gp.generation import PARENT, Generation, new_generation, words_for
+from antlab.gp.generation import Generation, new_generation, words_for
 from antlab.gp.growth import populate
 from antlab.gp.lexicase import lexicase
 from antlab.gp.loop import GENERATION, INDIVIDUALS, Run, Stages, evolve
@@ -24,7 +24,6 @@ from antlab.gp.search import Births, Search
 from antlab.gp.selector import new_selector
 from antlab.gp.survival import keep_fittest
 from antlab.gp.tournament import double_tournament, shared_fitness_tournament, tournament
-from antlab.program import Program
 from antlab.settings import Settings
 
 SELECTORS = {
@@ -44,7 +43,9 @@ def selector_for(settings: Settings, rules: Rules) -> Any:
 def breeder_for(settings: Settings) -> Any:
     """Where the user has an operator, the usual one is compiled in and has a rate of 0."""
     crossover, mutation = settings.crossover_kind, settings.mutation_kind
-    return breeder("subtree" if callable(crossover) else crossover, "point" if callable(mutation) else mutation)
+    return breeder(
+        "subtree" if callable(crossover) else crossover, "point" if callable(mutation) else mutation
+    )
 
 
 class GeneticProgramming(Search):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,7 +108,9 @@ class Population:
     @cached_property
     def poses(self) -> Indices:
         """Where each ant ended: x, y and heading (0 is east, 1 south), for one trail after another."""
-        return _frozen(poses_on(self.settings.trails, self._observe(self._members, poses=True).poses))
+        return _frozen(
+            poses_on(self.settings.trails, self._observe(self._members, poses=True).poses)
+        )
 
     @cached_property
     def distinct_errors(self) -> int:
@@ -136,7 +138,9 @@ class Population:
         """For each individual, the nodes that ran on no case, switched-off ones too."""
         if not self.settings.is_ant:
             return self.inactive_nodes
-        counts = [_by_individual(p, self._observe(p, visits=True).visits == 0) for p in self._parts()]
+        counts = [
+            _by_individual(p, self._observe(p, visits=True).visits == 0) for p in self._parts()
+        ]
         return _frozen(np.concatenate(counts))
 
     @cached_property

@@ -1,16 +1,13 @@
 """What a run keeps of its past: its history, and checkpoints to rewind to."""
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from antlab.arrays import Floats
-from antlab.errors import InputError
 from antlab.evolution.snapshot import History
 from antlab.gp.search import Search
-from antlab.settings import SETTINGS, Settings, setting_named
 
 _CHECKPOINT_BYTES = 32_000_000
 _MOST_CHECKPOINTS = 128

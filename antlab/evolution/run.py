@@ -110,12 +110,17 @@ class Evolution:
         Changes that were still to come, as in a fork, are dropped.
         """
         declared = self.current.parameters()
-        named = {PARAM_PREFIX * (key in declared and not hasattr(Settings, key)) + key: v for key, v in values.items()}
+        named = {
+            PARAM_PREFIX * (key in declared and not hasattr(Settings, key)) + key: v
+            for key, v in values.items()
+        }
         checked, following = checked_changes(self.settings, named), self.generation + 1
         newcomers = self._schedule.newcomers(following)
         for each in [*self._tunings, checked]:
             newcomers += each.get(INJECT, ())
-        params = [name.removeprefix(PARAM_PREFIX) for name in checked if name.startswith(PARAM_PREFIX)]
+        params = [
+            name.removeprefix(PARAM_PREFIX) for name in checked if name.startswith(PARAM_PREFIX)
+        ]
         check_params(tuned(self.current, checked, newcomers, following), params)
         self._tunings.append(checked)
         if self._lock.acquire(blocking=False):
@@ -188,8 +193,13 @@ class Evolution:
                 raise InputError(f"the run has generations 1 to {self.generation}.")
             changes = [*self._schedule.made, *self._schedule.coming]
             checkpoints, history = self._checkpoints.before(generation), self._log.view(generation)
-            seconds, checksums = self._seconds * generation / self.generation, self._checksums.copy()
-        fork = Evolution(self.settings, changes=changes, shortcuts=self._shortcuts, threads=self._threads)
+            seconds, checksums = (
+                self._seconds * generation / self.generation,
+                self._checksums.copy(),
+            )
+        fork = Evolution(
+            self.settings, changes=changes, shortcuts=self._shortcuts, threads=self._threads
+        )
         fork._checkpoints, fork._expected = checkpoints, self._expected | checksums
         fork._checksums = {made: each for made, each in checksums.items() if made <= generation}
         if checkpoints.kept:
@@ -235,7 +245,11 @@ class Evolution:
         """A function with a memory has run for a generation that was cut short. Undo that."""
         if self._search.is_spoilt:
             new = SEARCHES[self.settings.algorithm]
-            self._search = self.fork(self.generation, stop=stop)._search if self.generation else new(self.settings, self._shortcuts)
+            self._search = (
+                self.fork(self.generation, stop=stop)._search
+                if self.generation
+                else new(self.settings, self._shortcuts)
+            )
 
     def _advance(self, generations: int | None, seconds: float | None, stop: Event) -> None:
         if self._is_breeding:
@@ -276,7 +290,9 @@ class Evolution:
         if settings.code:
             self._check_repeats()
         self._checkpoints.offer(search)
-        population = Population(self.settings, search.generation, search.population, search.births, stop)
+        population = Population(
+            self.settings, search.generation, search.population, search.births, stop
+        )
         for name in in_python:
             self._log.write(name, search.generation - 1, float(MEASURES[name].of(population)))
 

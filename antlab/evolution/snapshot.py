@@ -1,8 +1,8 @@
 """What a run hands out: frozen, and safe to keep or to pass to another thread."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from antlab.arrays import Floats
 from antlab.evolution.measures import MEASURES, measure_named
@@ -58,7 +58,11 @@ class Result:
 
     def __repr__(self) -> str:
         short = self.settings.task.words.short
-        outcome = f"solved in generation {self.found_in:,}" if self.solved else f"{self.error:,.6g} {short} after generation {self.generation:,}"
+        outcome = (
+            f"solved in generation {self.found_in:,}"
+            if self.solved
+            else f"{self.error:,.6g} {short} after generation {self.generation:,}"
+        )
         return f"<{type(self).__name__} of seed {self.seed}: {outcome}>"
 
     def _repr_html_(self) -> str:

@@ -122,7 +122,13 @@ class UserStages:
 
 
 def _select(
-    hook: _Hook, usual: Any, rules: Rules, shop: Workshop, selector: Any, parents: Generation, picks: Indices
+    hook: _Hook,
+    usual: Any,
+    rules: Rules,
+    shop: Workshop,
+    selector: Any,
+    parents: Generation,
+    picks: Indices,
 ) -> None:
     usual(rules, shop, selector, parents, picks)  # a seed's runs rest on the numbers that it draws
     code, count, population = hook.code, len(picks), len(parents.totals)
@@ -163,19 +169,30 @@ def _judge(
     given = hook.code.guarded(hook.for_generation(elders), population)
     fitness = _numbers(hook.code, given, "biuf", f"a number for each of the {len(population)}")
     if len(fitness) != len(population):
-        raise InputError(f"{hook.code} returned {len(fitness)} numbers for {len(population)} individuals.")
+        raise InputError(
+            f"{hook.code} returned {len(fitness)} numbers for {len(population)} individuals."
+        )
     children.fitness[:] = np.where(np.isnan(fitness), np.inf, fitness)
 
 
 def _cross(
-    hook: _Hook, breed: Breed, rules: Rules, shop: Workshop, parents: Generation, picks: Indices, children: Generation
+    hook: _Hook,
+    breed: Breed,
+    rules: Rules,
+    shop: Workshop,
+    parents: Generation,
+    picks: Indices,
+    children: Generation,
 ) -> None:
     """The crossed trees join the parents, and `breed` copies and mutates them as it would those."""
     rng, count = hook.rng(_CROSSOVER_STREAM), len(children.totals) - rules.elite
     chosen = np.flatnonzero(rng.random(count) < hook.settings.crossover)
     firsts, seconds = picks[rules.elite + 2 * chosen], picks[rules.elite + 2 * chosen + 1]
     programs = hook.stages.population(hook.settings, parents).programs
-    calls = [(programs[a], programs[b], rng) for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True)]
+    calls = [
+        (programs[a], programs[b], rng)
+        for a, b in zip(firsts.tolist(), seconds.tolist(), strict=True)
+    ]
     nodes, starts = _results(hook, shop, parents, calls)
     end, crossed = parents.starts[-1], picks.copy()
     crossed[rules.elite + 2 * chosen] = len(parents.totals) + np.arange(len(chosen))
@@ -189,7 +206,13 @@ def _cross(
 
 
 def _mutate(
-    hook: _Hook, breed: Breed, rules: Rules, shop: Workshop, parents: Generation, picks: Indices, children: Generation
+    hook: _Hook,
+    breed: Breed,
+    rules: Rules,
+    shop: Workshop,
+    parents: Generation,
+    picks: Indices,
+    children: Generation,
 ) -> None:
     breed(rules, shop, parents, picks, children)
     rng, count = hook.rng(_MUTATION_STREAM), len(children.totals) - rules.elite
@@ -198,8 +221,13 @@ def _mutate(
         return
     if hook.stages.before_mutating:
         hook.stages.before_mutating(children, chosen)
-    genes, primitives = genes_of(children.nodes[: children.starts[-1]]).tobytes(), hook.settings.task.primitives
-    bounds = zip(children.starts[chosen].tolist(), children.starts[chosen + 1].tolist(), strict=True)
+    genes, primitives = (
+        genes_of(children.nodes[: children.starts[-1]]).tobytes(),
+        hook.settings.task.primitives,
+    )
+    bounds = zip(
+        children.starts[chosen].tolist(), children.starts[chosen + 1].tolist(), strict=True
+    )
     calls = [(Program.sound(genes[start:end], primitives), rng) for start, end in bounds]
     _put(children, chosen, *_results(hook, shop, parents, calls))
     children.origins[chosen, TWIN] = -1
@@ -218,7 +246,9 @@ def _results(
         results.append(guarded(function, *arguments))
     with located(f"{hook.code} returned a program that cannot be used"):
         genes = [
-            each.genes if type(each) is Program and each.primitives is primitives else _genes(each, settings)
+            each.genes
+            if type(each) is Program and each.primitives is primitives
+            else _genes(each, settings)
             for each in results
         ]
         nodes, starts = pack(shop.grammar, genes)

@@ -26,7 +26,9 @@ class Grammar(NamedTuple):
     in_use: Indices  # the run's terminals, then its functions
     terminals: int  # the opcodes below this
     neutral: int  # neut-progn. The choosers follow it.
-    swaps_neutral: bool  # whether neut-progn and the functions of three arguments turn into each other
+    swaps_neutral: (
+        bool  # whether neut-progn and the functions of three arguments turn into each other
+    )
 
 
 @lru_cache(maxsize=64)

@@ -21,8 +21,10 @@ def _precedes(among: Generation, first: int, one: int, other: int) -> bool:
 @inline
 def _sink(among: Generation, first: int, heap: Indices, size: int, place: int, new: int) -> None:
     """Put `new` at `place` or below it, in a heap that has its worst on top."""
-    while (child := 2 * place + 1) < size:
-        child += child + 1 < size and _precedes(among, first, heap[child], heap[child + 1])
+    while 2 * place + 1 < size:
+        left = 2 * place + 1
+        is_right = left + 1 < size and _precedes(among, first, heap[left], heap[left + 1])
+        child = left + is_right
         if _precedes(among, first, heap[child], new):
             break
         heap[place], place = heap[child], child

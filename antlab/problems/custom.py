@@ -46,12 +46,16 @@ class Problem:
                 raise InputError(f"{quoted(name)} cannot be the name of a primitive.")
             check_name(name)
             if not isinstance(arity, Integral) or not 0 <= int(arity) <= limits.ARITY:
-                raise InputError(f"{name} takes {quoted(arity)} arguments. Give 0 to {limits.ARITY}.")
+                raise InputError(
+                    f"{name} takes {quoted(arity)} arguments. Give 0 to {limits.ARITY}."
+                )
         if not any(arities.values()) or all(arities.values()):
             raise InputError("a problem needs a terminal, of arity 0, and a function.")
         pair = tuple(self.neutral or ())
         if pair and [arities.get(name) for name in pair] != [0, 2]:
-            raise InputError('neutral names a terminal and a function of two, as in ("zero", "add").')
+            raise InputError(
+                'neutral names a terminal and a function of two, as in ("zero", "add").'
+            )
         table = Primitives.of({name: int(arity) for name, arity in arities.items()}, *pair)
         object.__setattr__(self, "_table", table)
 
@@ -72,7 +76,9 @@ class CustomTask(Task):
     problem: Problem
 
     graded, has_whole_errors, most_error = True, False, float("inf")
-    words = Words("program", "case", "error", "error", "Evolve a program with no error on any case.")
+    words = Words(
+        "program", "case", "error", "error", "Evolve a program with no error on any case."
+    )
 
     @classmethod
     def loaded(cls, code: UserCode) -> "CustomTask":

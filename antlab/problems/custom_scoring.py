@@ -37,7 +37,9 @@ def custom_scoring(task: "CustomTask", shortcuts: bool) -> Scoring:
                     look_in(watch)
                     row = task.errors_of(program := Program.sound(tree, primitives))
                     if len(row) != cases:
-                        what = f"{len(row):,} errors, and for {primitives.names[0]} it gave {cases:,}."
+                        what = (
+                            f"{len(row):,} errors, and for {primitives.names[0]} it gave {cases:,}."
+                        )
                         raise task.refusal(program, what)
                     known[tree] = row = row.astype(np.float64)  # a copy, should the user reuse it
                     held, evaluations[0] = held + len(tree) + 8 * cases + 200, evaluations[0] + 1

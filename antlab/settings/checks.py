@@ -33,7 +33,10 @@ def check(settings: "Settings") -> None:
 def _check_trails(settings: "Settings") -> None:
     if not settings.trails:
         raise InputError("a run needs at least one trail.")
-    for which, trails in (("all trails", settings.trails), ("all test trails", settings.test_trails)):
+    for which, trails in (
+        ("all trails", settings.trails),
+        ("all test trails", settings.test_trails),
+    ):
         cells = sum(trail.width * trail.height for trail in trails)
         limits.check(f"the number of cells in {which}", cells, limits.GRID_CELLS)
         pellets = sum(len(trail.food) for trail in trails)
@@ -51,12 +54,18 @@ def _refuse_the_ants_own(settings: "Settings") -> None:
             f"the algorithm {settings.algorithm} makes only ants. {settings.problem_name} needs gp."
         )
     if settings.tie_break == "steps":
-        raise InputError(f"only the ant takes steps, so {settings.problem_name} has no such tie-break.")
+        raise InputError(
+            f"only the ant takes steps, so {settings.problem_name} has no such tie-break."
+        )
 
 
 def check_against_problem(settings: "Settings") -> None:
     task = settings.task
-    if settings.applies("series") and SERIES[settings.series].has_neutral and not task.primitives.join:
+    if (
+        settings.applies("series")
+        and SERIES[settings.series].has_neutral
+        and not task.primitives.join
+    ):
         raise InputError(
             f"the {settings.series} series needs a neutral pair. Give {task.name} one, "
             'as in neutral=("zero", "add").'
@@ -92,7 +101,9 @@ def _check_initial_depths(settings: "Settings") -> None:
         )
     # Trees over the limit are drawn again, which is fair only while the usual one fits.
     if usual_full_size(settings, deepest) > settings.size_limit:
-        depth = next(d for d in range(2, deepest + 1) if usual_full_size(settings, d) > settings.size_limit)
+        depth = next(
+            d for d in range(2, deepest + 1) if usual_full_size(settings, d) > settings.size_limit
+        )
         raise InputError(
             f"full initial trees of depth {depth} would pass the size limit of "
             f"{settings.size_limit:,} nodes. Set initial-depth, as in "
@@ -120,7 +131,9 @@ def check_params(settings: "Settings", names: list[str]) -> None:
     declared = settings.parameters()
     for name in names:
         if name not in declared:
-            advice = suggest(name, declared) if declared else "Declare it as a keyword with a default."
+            advice = (
+                suggest(name, declared) if declared else "Declare it as a keyword with a default."
+            )
             raise InputError(f"no function of this run has the parameter {name}. {advice}")
         given, default = settings.params.get(name), declared[name]
         if isinstance(given, str) and isinstance(default, bool | int | float):

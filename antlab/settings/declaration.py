@@ -16,7 +16,17 @@ from antlab.settings.choices import (
     SERIES,
     SURVIVALS,
 )
-from antlab.settings.kinds import Choice, Count, Depths, Kind, Rate, Switch, Trails, WrongValueError, plain_name
+from antlab.settings.kinds import (
+    Choice,
+    Count,
+    Depths,
+    Kind,
+    Rate,
+    Switch,
+    Trails,
+    WrongValueError,
+    plain_name,
+)
 from antlab.settings.params import NO_PARAMS, PARAM_PREFIX, ParamKind, ParamsKind
 from antlab.settings.problem_kinds import Names, ProblemKind, ProgramTexts
 
@@ -78,51 +88,96 @@ class Declared:
         group=_PROBLEM,
     )
     functions: Any = _setting(
-        None, Names(), "The functions to use, separated by commas. Unset: the problem's usual ones.",
-        group=_PROBLEM, algorithms=_GP,
+        None,
+        Names(),
+        "The functions to use, separated by commas. Unset: the problem's usual ones.",
+        group=_PROBLEM,
+        algorithms=_GP,
     )
     series: str = _setting(
         None,
         Choice(SERIES, {"simple-neutral": "simple", "advanced-neutral": "advanced"}),
         "The paper's series: normal, simple or advanced. Unset: advanced for the ant, else normal.",
-        group=_PROBLEM, algorithms=_GP,
+        group=_PROBLEM,
+        algorithms=_GP,
     )
     trail: TrailSources = _setting(
-        "santa-fe", Trails(), "A built-in trail, generated:SEED, generated:FIRST-LAST or a file. Several are joined.", group=_ANT, ant_only=True)
+        "santa-fe",
+        Trails(),
+        "A built-in trail, generated:SEED, generated:FIRST-LAST or a file. Several are joined.",
+        group=_ANT,
+        ant_only=True,
+    )
     test_trail: TrailSources = _setting(
-        (), Trails(), "Trails on which the best ant is scored but not trained.", group=_ANT, ant_only=True)
+        (),
+        Trails(),
+        "Trails on which the best ant is scored but not trained.",
+        group=_ANT,
+        ant_only=True,
+    )
     steps: int | None = _setting(
-        None, Count(1, limits.STEPS), "The ant's step budget. Unset: the trail's.", group=_ANT, ant_only=True)
+        None,
+        Count(1, limits.STEPS),
+        "The ant's step budget. Unset: the trail's.",
+        group=_ANT,
+        ant_only=True,
+    )
     progn4: bool = _setting(
         False,
         Switch(),
         "Add progn4 to the functions, as Koza does for Los Altos.",
-        algorithms=_GP, group=_ANT, ant_only=True)
+        algorithms=_GP,
+        group=_ANT,
+        ant_only=True,
+    )
     cases: str = _setting(
-        "pellets", Choice(("pellets", "trails")), "What a case is: each of the pellets, or of the trails.",
-        group=_ANT, ant_only=True, algorithms=("gp", "random"),
+        "pellets",
+        Choice(("pellets", "trails")),
+        "What a case is: each of the pellets, or of the trails.",
+        group=_ANT,
+        ant_only=True,
+        algorithms=("gp", "random"),
     )
     food_ahead: int | None = _setting(
-        None, Count(1, limits.PELLETS), "Pellets on the grid at a time, in training. Unset: all.", group=_ANT, ant_only=True
+        None,
+        Count(1, limits.PELLETS),
+        "Pellets on the grid at a time, in training. Unset: all.",
+        group=_ANT,
+        ant_only=True,
     )
-    algorithm: str = _setting("gp", Choice(ALGORITHMS), "The search: gp, archive or random.", group=_RUN)
-    population: int = _setting(150, Count(1, limits.POPULATION), "Individuals in a generation.", group=_RUN)
+    algorithm: str = _setting(
+        "gp", Choice(ALGORITHMS), "The search: gp, archive or random.", group=_RUN
+    )
+    population: int = _setting(
+        150, Count(1, limits.POPULATION), "Individuals in a generation.", group=_RUN
+    )
     generations: int = _setting(
         333,
         Count(1, limits.GENERATIONS),
         "Generations in a run, the initial one counted.",
-        live=True, group=_RUN)
+        live=True,
+        group=_RUN,
+    )
     evaluations: int | None = _setting(
         None,
         Count(1, limits.EVALUATIONS),
         "The budget of archive and random. Unset: population × generations.",
         live=True,
-        algorithms=("archive", "random"), group=_RUN)
-    seed: int | None = _setting(None, Count(0, limits.SEED), "Unset: one is drawn and shown.", group=_RUN)
+        algorithms=("archive", "random"),
+        group=_RUN,
+    )
+    seed: int | None = _setting(
+        None, Count(0, limits.SEED), "Unset: one is drawn and shown.", group=_RUN
+    )
     stop_on_solution: bool = _setting(
-        True, Switch(), "End the run when a program solves every case.", live=True, group=_RUN)
+        True, Switch(), "End the run when a program solves every case.", live=True, group=_RUN
+    )
     start_from: Any = _setting(
-        (), ProgramTexts(), "Programs for the first generation, in any form that eval reads.", group=_RUN, algorithms=_GP
+        (),
+        ProgramTexts(),
+        "Programs for the first generation, in any form that eval reads.",
+        group=_RUN,
+        algorithms=_GP,
     )
     selection: str | Callable[..., object] = _setting(
         "tournament",
@@ -141,83 +196,154 @@ class Declared:
         ),
         "A scheme from `antlab list`, or your own as file.py:name.",
         live=True,
-        algorithms=_GP, group=_SELECTION)
+        algorithms=_GP,
+        group=_SELECTION,
+    )
     tournament_size: int = _setting(
-        3, Count(1, limits.TOURNAMENT), "Entrants in a tournament.", live=True, algorithms=_GP, group=_SELECTION)
+        3,
+        Count(1, limits.TOURNAMENT),
+        "Entrants in a tournament.",
+        live=True,
+        algorithms=_GP,
+        group=_SELECTION,
+    )
     batch_size: int = _setting(
-        8, Count(1, limits.PELLETS), "Cases in a batch of lexicase.", live=True, algorithms=_GP, group=_SELECTION)
+        8,
+        Count(1, limits.PELLETS),
+        "Cases in a batch of lexicase.",
+        live=True,
+        algorithms=_GP,
+        group=_SELECTION,
+    )
     sample_share: float = _setting(
-        0.25, Rate(), "The share of cases in down-sampled lexicase.", live=True, algorithms=_GP, group=_SELECTION)
+        0.25,
+        Rate(),
+        "The share of cases in down-sampled lexicase.",
+        live=True,
+        algorithms=_GP,
+        group=_SELECTION,
+    )
     fitness: Callable[..., object] | str | None = _setting(
-        None, Choice((), takes_code=True), "Your own, as file.py:name. Unset: the total error.", group=_SELECTION, algorithms=_GP
+        None,
+        Choice((), takes_code=True),
+        "Your own, as file.py:name. Unset: the total error.",
+        group=_SELECTION,
+        algorithms=_GP,
     )
     tie_break: str | None = _setting(
-        None, Choice(("size", "steps")), "Among equal fitness, the smaller size or the fewer steps wins. Unset: neither.",
-        group=_SELECTION, algorithms=_GP,
+        None,
+        Choice(("size", "steps")),
+        "Among equal fitness, the smaller size or the fewer steps wins. Unset: neither.",
+        group=_SELECTION,
+        algorithms=_GP,
     )
     survival: str = _setting(
-        "generational", Choice(SURVIVALS), "generational, or plus: the best of parents and children stay.",
-        group=_SELECTION, algorithms=_GP,
+        "generational",
+        Choice(SURVIVALS),
+        "generational, or plus: the best of parents and children stay.",
+        group=_SELECTION,
+        algorithms=_GP,
     )
     elite: int = _setting(
         1,
         Count(0, limits.POPULATION),
         "How many of the best pass on unchanged.",
         live=True,
-        algorithms=_GP, group=_SELECTION)
+        algorithms=_GP,
+        group=_SELECTION,
+    )
     children: int | None = _setting(
-        None, Count(1, limits.POPULATION), "Children a generation under plus. Unset: the population.", group=_SELECTION, algorithms=_GP
+        None,
+        Count(1, limits.POPULATION),
+        "Children a generation under plus. Unset: the population.",
+        group=_SELECTION,
+        algorithms=_GP,
     )
     ties: str = _setting(
-        "child", Choice(("child", "parent")), "Who stays after a tie under plus: child or parent.",
-        live=True, group=_SELECTION, algorithms=_GP,
+        "child",
+        Choice(("child", "parent")),
+        "Who stays after a tie under plus: child or parent.",
+        live=True,
+        group=_SELECTION,
+        algorithms=_GP,
     )
     crossover: float = _setting(
-        0.6, Rate(), "The share of children made by crossover.", live=True, algorithms=_GP, group=_VARIATION)
+        0.6,
+        Rate(),
+        "The share of children made by crossover.",
+        live=True,
+        algorithms=_GP,
+        group=_VARIATION,
+    )
     crossover_kind: str | Callable[..., object] = _setting(
-        "subtree", Choice(CROSSOVER_KINDS, takes_code=True), "subtree, size-fair, or your own as file.py:name.",
-        live=True, group=_VARIATION, algorithms=_GP,
+        "subtree",
+        Choice(CROSSOVER_KINDS, takes_code=True),
+        "subtree, size-fair, or your own as file.py:name.",
+        live=True,
+        group=_VARIATION,
+        algorithms=_GP,
     )
     function_points: float | None = _setting(
         None,
         Rate(),
         "The share of crossover points at functions. Unset: uniform over nodes.",
         live=True,
-        algorithms=_GP, group=_VARIATION)
+        algorithms=_GP,
+        group=_VARIATION,
+    )
     mutation: float = _setting(
         0.05,
         Rate(),
         "The mutation rate: per node for point mutation, otherwise per child.",
         live=True,
-        algorithms=_GP, group=_VARIATION)
+        algorithms=_GP,
+        group=_VARIATION,
+    )
     mutation_kind: str | Callable[..., object] = _setting(
         "point",
         Choice(MUTATION_KINDS, takes_code=True),
         "point, subtree, size-fair, mixed, or your own as file.py:name.",
         live=True,
-        algorithms=_GP, group=_VARIATION)
+        algorithms=_GP,
+        group=_VARIATION,
+    )
     forget_inactive: bool = _setting(
-        False, Switch(), "A control: redraw switched-off code before each generation breeds.", group=_VARIATION, algorithms=_GP
+        False,
+        Switch(),
+        "A control: redraw switched-off code before each generation breeds.",
+        group=_VARIATION,
+        algorithms=_GP,
     )
     params: Any = _setting(
-        NO_PARAMS, ParamsKind(), "A parameter of your own functions. Repeat for several.", live=True, group=_VARIATION, algorithms=_GP
+        NO_PARAMS,
+        ParamsKind(),
+        "A parameter of your own functions. Repeat for several.",
+        live=True,
+        group=_VARIATION,
+        algorithms=_GP,
     )
     initial_depth: int | tuple[int, int] | None = _setting(
         None,
         Depths(),
         "Depths of the first trees. HIGH defaults to the greatest depth. Unset: the series' for the ant, else Koza's.",
-        algorithms=_GP, group=_TREES)
+        algorithms=_GP,
+        group=_TREES,
+    )
     max_depth: int | None = _setting(
         None,
         Count(1, limits.EVOLVED_DEPTH),
         "The greatest depth, in levels. Unset: the series' for the ant, else Koza's.",
-        algorithms=_GP, group=_TREES)
+        algorithms=_GP,
+        group=_TREES,
+    )
     max_size: int | None = _setting(
         None,
         Count(1, limits.PROGRAM_SIZE),
         "The greatest size, in nodes. Unset: "
         + ", ".join(f"{row.max_size:,} for {name}" for name, row in ALGORITHMS.items())
-        + ".", group=_TREES)
+        + ".",
+        group=_TREES,
+    )
 
 
 class _Table(dict[str, Setting]):
@@ -230,7 +356,9 @@ class _Table(dict[str, Setting]):
 
 
 SETTINGS = _Table({f.name: Setting(f.name, f.default, **f.metadata) for f in fields(Declared)})
-_BY_PLAIN_NAME = {plain_name(name): SETTINGS[name] for name in SETTINGS} | {"param": SETTINGS["params"]}
+_BY_PLAIN_NAME = {plain_name(name): SETTINGS[name] for name in SETTINGS} | {
+    "param": SETTINGS["params"]
+}
 
 
 def setting_named(key: str, other_keys: Sequence[str] = ()) -> Setting:

@@ -118,7 +118,9 @@ class Choice(Kind):
         for spelling in (*self.names, *self.aliases):
             if plain_name(spelling) == plain_name(text):
                 return self.aliases.get(spelling, spelling)
-        advice = suggest(text, self.names) if self.names else "Write it as in my_file.py:my_function."
+        advice = (
+            suggest(text, self.names) if self.names else "Write it as in my_file.py:my_function."
+        )
         raise WrongValueError(f"is unknown. {advice}")
 
     def write(self, value: str | UserCode, folder: Path) -> str:

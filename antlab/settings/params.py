@@ -81,7 +81,9 @@ class ParamsKind(Kind):
                 raise WrongValueError("gives no value. Write it as in pressure=3.")
             value = {name: text for name, _, text in pairs}
             if len(value) < len(pairs):
-                raise WrongValueError("gives a parameter twice. A scenario can list several values.")
+                raise WrongValueError(
+                    "gives a parameter twice. A scenario can list several values."
+                )
         values = {str(name).strip().replace("-", "_"): given for name, given in value.items()}
         if not all(name.isidentifier() for name in values):
             raise WrongValueError("names no parameter. Write it as in pressure=3.")

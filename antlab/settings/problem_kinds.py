@@ -49,12 +49,18 @@ class ProblemKind(Kind):
             try:
                 return UserCode.named(str(value), folder)
             except InputError:
-                raise WrongValueError("names no problem. Write it as in my_file.py:problem.") from None
+                raise WrongValueError(
+                    "names no problem. Write it as in my_file.py:problem."
+                ) from None
         return load_table(value, folder)
 
     def write(self, value: ProblemValue, folder: Path) -> Any:
         if isinstance(value, TruthTable):
-            return value.name if is_built_in(value) else {"name": value.name, "lines": table_lines(value)}
+            return (
+                value.name
+                if is_built_in(value)
+                else {"name": value.name, "lines": table_lines(value)}
+            )
         return value.reference(folder) if isinstance(value, UserCode) else value
 
     def show(self, value: ProblemValue) -> str:
@@ -66,7 +72,11 @@ def task_for(problem: object) -> Task:
     problem = ProblemKind().read(problem, Path())
     if isinstance(problem, UserCode):
         return _shared(CustomTask.loaded(problem))
-    return TableTask(problem) if isinstance(problem, TruthTable) else AntTask((load_trail("santa-fe"),))
+    return (
+        TableTask(problem)
+        if isinstance(problem, TruthTable)
+        else AntTask((load_trail("santa-fe"),))
+    )
 
 
 @lru_cache(maxsize=16)
@@ -133,6 +143,8 @@ def _program_text(source: Any, folder: Path) -> ProgramText:
         text = read_text(path)
         try:
             is_saved = holds_json(path, text)
-            return ProgramText(path.name, msgspec.json.decode(text, type=_Saved).program if is_saved else text)
+            return ProgramText(
+                path.name, msgspec.json.decode(text, type=_Saved).program if is_saved else text
+            )
         except (msgspec.DecodeError, RecursionError):
             raise InputError("this JSON is not a saved individual.") from None

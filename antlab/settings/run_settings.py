@@ -87,7 +87,9 @@ class Settings(Declared):
             raise AttributeError(f"Settings has no {name}")
 
     def __repr__(self) -> str:
-        changed = (s for name, s in SETTINGS.items() if getattr(self, name) != getattr(_DEFAULTS, name))
+        changed = (
+            s for name, s in SETTINGS.items() if getattr(self, name) != getattr(_DEFAULTS, name)
+        )
         text = ", ".join(f"{s.name}={s.show(getattr(self, s.name))}" for s in changed)
         return f"<Settings: {text[:97] + '...' * (len(text) > 97) or 'the defaults'}>"
 
@@ -108,7 +110,10 @@ class Settings(Declared):
             return f"with {self.survival} survival"
         if name == "function_points" and callable(self.crossover_kind):
             return f"with {self.crossover_kind}"
-        if name.startswith(PARAM_PREFIX) and name.removeprefix(PARAM_PREFIX) not in self.parameters():
+        if (
+            name.startswith(PARAM_PREFIX)
+            and name.removeprefix(PARAM_PREFIX) not in self.parameters()
+        ):
             return "with no function that declares it"
         return None
 
@@ -135,7 +140,9 @@ class Settings(Declared):
 
     @property
     def problem_name(self) -> str:
-        return str(self.problem) if callable(self.problem) else SETTINGS["problem"].show(self.problem)
+        return (
+            str(self.problem) if callable(self.problem) else SETTINGS["problem"].show(self.problem)
+        )
 
     @cached_property
     def task(self) -> Task:
@@ -171,7 +178,10 @@ class Settings(Declared):
         known = {primitives.names[code]: code for code in primitives.functions}
         if not self.applies("functions"):
             return tuple(known[name] for name in task.usual_functions)
-        spellings, has_neutral = {plain_name(n): c for n, c in known.items()}, SERIES[self.series].has_neutral
+        spellings, has_neutral = (
+            {plain_name(n): c for n, c in known.items()},
+            SERIES[self.series].has_neutral,
+        )
         codes = set()
         for name in self.functions or task.usual_functions:
             if plain_name(name) == plain_name(NEUTRAL):
@@ -180,7 +190,9 @@ class Settings(Declared):
             elif (code := known.get(name, spellings.get(plain_name(name)))) is not None:
                 codes.add(code)
             else:
-                raise InputError(f"{task.name} has no function {quoted(name)}. {suggest(name, known)}")
+                raise InputError(
+                    f"{task.name} has no function {quoted(name)}. {suggest(name, known)}"
+                )
         extra = [known["progn4"]] if self.progn4 and known["progn4"] not in codes else []
         return (*sorted(codes), *[primitives.neutral] * has_neutral, *extra)
 
@@ -199,7 +211,9 @@ class Settings(Declared):
 
     @property
     def depth_limit(self) -> int:
-        return self.max_depth or (SERIES[self.series].max_depth if self.is_ant else MAX_DEPTH_ELSEWHERE)
+        return self.max_depth or (
+            SERIES[self.series].max_depth if self.is_ant else MAX_DEPTH_ELSEWHERE
+        )
 
     @cached_property
     def initial_depths(self) -> tuple[int, int]:

@@ -10,12 +10,12 @@ from antlab.arrays import Bits, Indices, Words
 from antlab.compiler.jit import inline, kernel, routine
 from antlab.compiler.machine import signed
 from antlab.compiler.rng import below
+from antlab.compiler.watch import spend
 from antlab.gp.champion import Champion, crown
 from antlab.gp.generation import Generation
 from antlab.gp.growth import grow, implant
 from antlab.gp.rules import Rules, Workshop
 from antlab.gp.trees import copy_nodes, graft, span
-from antlab.compiler.watch import spend
 from antlab.problems.ant.controller import Table, compile_tree
 from antlab.problems.ant.memo import RECORDS, Memo, find_or_add, forget, has_room
 from antlab.problems.ant.scoring import Scorer, score

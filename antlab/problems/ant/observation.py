@@ -55,7 +55,13 @@ def new_observer(world: World, size_limit: int, seen: Observations) -> Observer:
 
 
 def new_observations(
-    world: World, ants: int, *, meals: bool = False, poses: bool = False, nodes: int = 0, log: int = 0
+    world: World,
+    ants: int,
+    *,
+    meals: bool = False,
+    poses: bool = False,
+    nodes: int = 0,
+    log: int = 0,
 ) -> Observations:
     return Observations(
         steps=np.zeros(ants, np.int64),
@@ -92,7 +98,9 @@ def follow(nodes: Words, root: int, trips: Indices, visits: Indices) -> None:
 
 
 @inline
-def _walk_alone(observer: Observer, horizon: Horizon | None, trail: int, size: int, who: int) -> int:
+def _walk_alone(
+    observer: Observer, horizon: Horizon | None, trail: int, size: int, who: int
+) -> int:
     """Returns the steps that it took to know the outcome."""
     world, draft, table, food, trips, seen = observer
     first_case, end_case = world.first_cases[trail], world.first_cases[trail + 1]
@@ -114,7 +122,11 @@ def _walk_alone(observer: Observer, horizon: Horizon | None, trail: int, size: i
         if actor == size:
             break
         if len(seen.log):
-            seen.log[steps, 0], seen.log[steps, 1], seen.log[steps, 2] = after & POSE_BITS, actor, ahead
+            seen.log[steps, 0], seen.log[steps, 1], seen.log[steps, 2] = (
+                after & POSE_BITS,
+                actor,
+                ahead,
+            )
         steps += 1
         if (after ^ ant) & MEALS:
             place, renewal = place_ahead(world.moves, ant), min(renewal, steps + 32)

@@ -18,7 +18,7 @@ from antlab.gp.rules import grammar_for
 from antlab.gp.search import Search
 from antlab.gp.selector import new_selector
 from antlab.gp.trees import load_trees
-from antlab.problems.ant.primitives import ARITY, IF_FOOD_AHEAD, PROGN3, TERMINALS
+from antlab.problems.ant.primitives import ARITY, IF_FOOD_AHEAD, MOVE, PROGN3
 
 if TYPE_CHECKING:
     from antlab.settings import Settings
@@ -57,7 +57,7 @@ def _draw_programs(watch: Watch, rng: Bits, chances: Floats, row: Bytes, program
             elif node < functions:
                 row[other] = IF_FOOD_AHEAD + below(rng, 2)
             else:
-                row[other] = below(rng, len(TERMINALS))
+                row[other] = MOVE + below(rng, 3)
         balance = lowest = root = 0
         for node in range(size):
             balance += _ARITY[row[node]] - 1

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from antlab.arrays import Indices, Words
 from antlab.gp.grammar import grammar_of
 from antlab.gp.trees import pack
-from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.observation import follow, observe
+from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.trail import HEADINGS, Cell, Trail, load_trail
 from antlab.problems.ant.world import CELL, POSE, build_world
 from antlab.program import Program, as_program, as_programs

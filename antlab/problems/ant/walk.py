@@ -80,7 +80,9 @@ def _march(
         ants[lane] = ant = step(world.moves, tables, lanes.food, lane * width, before)[0]
         if horizon is not None and (ant ^ before) & MEALS:
             end = laid_by(horizon, world.first_cases, trail, place_ahead(world.moves, before))
-            lanes.laid[lane] = set_pellets(horizon, lanes.food, lane * width, lanes.laid[lane], end, 1)
+            lanes.laid[lane] = set_pellets(
+                horizon, lanes.food, lane * width, lanes.laid[lane], end, 1
+            )
         if ant == marks[lane]:
             marks[lane] = _CIRCLING
         lane = either(lane + 1 == count, 0, lane + 1)

@@ -57,7 +57,9 @@ def build_world(trails: tuple[Trail, ...]) -> World:
             table[:, :, heading, PELLET_AHEAD] = np.roll(pellets, (-dy, -dx), (0, 1))
         starts.append(int(cells[trail.start[::-1]]) + list(HEADINGS).index(trail.heading) * POSE)
     budgets, horizon = [trail.steps for trail in trails], horizon_for(trails, first_places)
-    return World(moves, np.array(starts, np.int64), np.array(budgets, np.int64), first_cases, horizon)
+    return World(
+        moves, np.array(starts, np.int64), np.array(budgets, np.int64), first_cases, horizon
+    )
 
 
 def poses_on(trails: tuple[Trail, ...], poses: Indices) -> Indices:

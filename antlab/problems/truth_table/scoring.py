@@ -125,7 +125,11 @@ def _run(scorer: Scorer, count: int, words: int) -> None:
     for number in range(count):
         gate, target = instructions[number, _GATE], instructions[number, _TARGET]
         test, then = instructions[number, gates[gate, 0]], instructions[number, gates[gate, 1]]
-        flip, otherwise, negate = gates[gate, 2], instructions[number, gates[gate, 3]], gates[gate, 4]
+        flip, otherwise, negate = (
+            gates[gate, 2],
+            instructions[number, gates[gate, 3]],
+            gates[gate, 4],
+        )
         for at in range(0, words, ROW_BLOCK):
             block_choose(registers, test + at, then + at, otherwise + at, flip, negate, target + at)
 
