@@ -74,8 +74,9 @@ def _pairs(cells: list[Summary], factors: list[Factor], tested: bool) -> list[Pa
             for first, second in sorted(_neighbours(levels, factors.index(factor), tasks))
         ]
 
-    # The test trails play no part in a run, so a change of them alone compares nothing.
-    methods = [f for f in factors if f.name not in TASK_SETTINGS or (tested and f.name == "trail")]
+    # On the test trails, how an ant was trained is a method like any other.
+    fixed = set(TASK_SETTINGS) - ({"trail", "food_ahead"} if tested else set())
+    methods = [factor for factor in factors if factor.name not in fixed]
     rivals = [f for f in methods if not f.is_numeric or len(f.levels) <= _FEW_NUMBERS]
     return along(rivals) or along(methods)
 

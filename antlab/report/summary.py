@@ -75,7 +75,8 @@ class Summary:
         """Equal for cells that are trained, or else tested, on the very same thing."""
         settings = self.cell.settings
         trails = sorted(map(str, settings["test_trail" if tested else "trail"]))
-        return (*(str(settings.get(name)) for name in ("problem", "steps", "food_ahead")), *trails)
+        food_ahead = None if tested else settings["food_ahead"]
+        return tuple(map(str, (settings["problem"], settings["steps"], food_ahead, *trails)))
 
 
 def summaries(results: Results) -> list[Summary]:

@@ -93,10 +93,7 @@ def published_tables(results: Results, cells: list[Summary], grid: Grid) -> list
 def _has(cell: Summary, settings: Mapping[str, object]) -> bool:
     """An unset value may be stored as None or as an empty list."""
     stored = cell.cell.settings
-    return all(
-        (stored.get(k, _SETTINGS.get(k)) or None) == (v or None)
-        for k, v in {**_SETTINGS, **settings}.items()
-    )
+    return all((stored[k] or None) == (v or None) for k, v in {**_SETTINGS, **settings}.items())
 
 
 def _table_3(grid: Grid, by_series: dict[str, list[Summary]]) -> Table:
