@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from antlab.problems.ant.trail import HEADINGS, Cell, Trail
 from antlab.program import Program
+from antlab.settings import SETTINGS
 
 if TYPE_CHECKING:
+    from antlab.evolution import Result
     from antlab.problems.ant.traces import Trace
 
 _LARGEST_DRAWN, _LONGEST_TEXT = 1_000, 3_000  # nodes and characters; a notebook must stay small
@@ -52,6 +54,29 @@ def trace_html(trace: "Trace") -> str:
         f"in {score.steps:,} steps<br>○ eaten, ● left, shaded: walked"
     )
     return _figure(_grid(trail, layers), caption)
+
+
+def result_html(result: "Result") -> str:
+    settings = result.settings
+    on = SETTINGS["trail"].show(settings.trails) if settings.is_ant else settings.problem_name
+    outcome = "solved" if result.solved else f"{result.error:,.10g} {settings.task.words.short}"
+    rows = {
+        "Problem": on,
+        "Result": f"{outcome}, reached in generation {result.found_in:,}",
+        "Run": f"seed {result.seed}, {result.generation:,} generations, "
+        f"{result.individuals:,} individuals, {result.seconds:.3g} s",
+        "Changes": "; ".join(f"{c.text} from generation {c.generation:,}" for c in result.changes),
+    }
+    if settings.test_trails:
+        solved = sum(not score.remaining for score in result.test_scores())
+        rows["Test trails"] = f"{solved:,} of {len(settings.test_trails):,} solved"
+    left = 'style="text-align:left"'
+    cells = "".join(
+        f"<tr><th {left}>{name}</th><td {left}>{escape(text[:_LONGEST_TEXT])}</td></tr>"
+        for name, text in rows.items()
+        if text
+    )
+    return _figure(f"<table>{cells}</table>", program_html(result.program))
 
 
 def _grid(trail: Trail, layers: str) -> str:

@@ -1,7 +1,7 @@
 """Scenarios: settings in a TOML file, with lists and variants for a sweep."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.files import FileKind, named_file, read_text
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
-from antlab.settings import SELECTIONS, SETTINGS, Setting, Settings, setting_named
+from antlab.settings import PARAM_PREFIX, SELECTIONS, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
 from antlab.typed_toml import parse_toml
 from antlab.user_code import UserCode, require_trust
@@ -21,6 +21,13 @@ _PACKAGE = Path(__file__).parent
 # The wheel carries the folder inside the package; a checkout has it alongside.
 _FOLDER = next(f for f in (_PACKAGE / "scenarios", _PACKAGE.parent / "scenarios") if f.is_dir())
 _OWN_KEYS = ("description", "runs", "measures", "measure-every", "variants")
+# Under these keys a list is one value, of the setting named.
+_JOINED = {
+    "trails": "trail",
+    "testtrails": "test-trail",
+    "functions": "functions",
+    "startfrom": "start-from",
+}
 
 # By setting's name, the values to try: one unless the file lists several.
 Axes = dict[str, tuple[Any, ...]]
@@ -43,6 +50,9 @@ class Scenario:
 
     def settings(self, trusted: Iterable[UserCode] = (), **overrides: Any) -> Settings:
         """The one run that this describes. Code that it names must be `trusted` or overridden."""
+        # Each parameter is a setting, so one that is given leaves the scenario's others alone.
+        params = SETTINGS["params"].read(overrides.pop("params", {}))
+        overrides = {PARAM_PREFIX + name: value for name, value in params.items()} | overrides
         with located(self.name):
             kept = {name: axis for name, axis in self.values.items() if name not in overrides}
             listed = [SETTINGS[name].key for name, axis in kept.items() if len(axis) > 1]
@@ -52,7 +62,7 @@ class Scenario:
                 raise InputError(f"it {what}, so use `antlab sweep`.{advice}")
             values = {name: axis[0] for name, axis in kept.items()}
             require_trust(values.items(), trusted)
-        return Settings(**values | overrides)
+        return Settings.of(values | overrides)
 
     def overridden(self, axes: Axes) -> "Scenario":
         """With these values in place of its own, in the variants too."""
@@ -129,7 +139,7 @@ def scenario_from_table(table: Mapping[str, Any], name: str, folder: Path = Path
 
 def _has_only_scenario_keys(text: str) -> bool:
     keys = [plain_name(key) for key in parse_toml(text)]
-    known = {*map(plain_name, [*_OWN_KEYS, *SETTINGS]), "trails", "testtrails", "nostoponsolution"}
+    known = {*map(plain_name, [*_OWN_KEYS, *SETTINGS]), *_JOINED, "param", "nostoponsolution"}
     return bool(keys) and known.issuperset(keys)
 
 
@@ -140,10 +150,11 @@ def _axes(table: Mapping[str, Any], folder: Path) -> tuple[Axes, tuple[str, ...]
     """Each setting's values, and the names of those written as lists."""
     axes: Axes = {}
     listed = []
-    for key, value in table.items():
+    for key, value in _with_params_apart(table):
         is_list = isinstance(value, list)
-        if plain_name(key) in ("trails", "testtrails"):  # one joined value, not a list to sweep
-            key, is_list = key[:-1], False
+        if plain_name(key) in _JOINED:
+            key = _JOINED[plain_name(key)]
+            is_list = is_list and any(_is_whole_value(key, item) for item in value)
         elif plain_name(key) == "nostoponsolution":  # as the option is spelt
             try:
                 key, value = "stop-on-solution", not Switch().read(value, folder)
@@ -160,6 +171,20 @@ def _axes(table: Mapping[str, Any], folder: Path) -> tuple[Axes, tuple[str, ...]
     return axes, tuple(listed)
 
 
+def _with_params_apart(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if plain_name(key) in ("params", "param"):
+            named = value if isinstance(value, dict) else SETTINGS["params"].read(value)
+            yield from ((PARAM_PREFIX + name, given) for name, given in named.items())
+        else:
+            yield key, value
+
+
+def _is_whole_value(key: str, item: object) -> bool:
+    """Whether an item under a joined key is several things already, so that the list is swept."""
+    return isinstance(item, list) or (key == "functions" and len(SETTINGS[key].read(item)) > 1)
+
+
 def format_scenario(settings: Settings, folder: Path = Path()) -> str:
     """A scenario file for `folder` that gives these settings."""
     values = settings.written(folder)
@@ -167,7 +192,16 @@ def format_scenario(settings: Settings, folder: Path = Path()) -> str:
         if tables := values.pop(key, None):
             given: tuple[Trail, ...] = SETTINGS["trail"].read(trails)
             values[f"{key}s"] = [
-                trail.name if trail.name in BUILT_IN and trail == load_trail(trail.name) else table
+                trail.name if _is_known_by_name(trail) else table
                 for trail, table in zip(given, tables, strict=True)
             ]
     return tomli_w.dumps(values)
+
+
+def _is_known_by_name(trail: Trail) -> bool:
+    if trail.name not in BUILT_IN and not trail.name.startswith("generated:"):
+        return False
+    try:
+        return trail == load_trail(trail.name)
+    except InputError:
+        return False

@@ -1,11 +1,28 @@
-"""Users' text as a cell of a CSV file."""
+"""Tables as CSV that is safe to open in a spreadsheet."""
+
+import csv
+import math
+from collections.abc import Iterable
+from typing import TextIO
 
 from antlab.errors import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+def write_rows(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(file, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: object) -> object:
+    """An unknown number is left empty, and no text can be taken for a formula."""
+    if isinstance(value, float):
+        return None if math.isnan(value) else value
+    if isinstance(value, bool):
+        return str(value).lower()
+    return inert(value) if isinstance(value, str) else value
+
+
 def inert(text: str) -> str:
-    """On one line, and behind an apostrophe if a spreadsheet would take it for a formula."""
-    text = printable(text)
+    text = text if text.isprintable() else printable(text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

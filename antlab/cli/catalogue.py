@@ -5,12 +5,25 @@ import click
 from antlab.cli.output import note_resemblances
 from antlab.problems.ant.trail import BUILT_IN, format_trail, load_trail
 from antlab.scenario import built_in_scenarios, load_scenario
-from antlab.settings import ALGORITHMS, SELECTIONS
+from antlab.settings import ALGORITHMS, CROSSOVER_KINDS, MUTATION_KINDS, SELECTIONS, SURVIVALS
+
+_PROBLEMS = {
+    "ant": "eat all the food on a trail",
+    "multiplexer-3, -6, -11": "give the data input that the address inputs name",
+    "parity-N": "give 1 when an even number of the N inputs are 1",
+    "FILE.csv": "your own truth table",
+    "FILE.py:NAME": "your own antlab.Problem",
+}
+_RECIPES = {
+    "generated:SEED": "in Santa Fe's manner; see antlab trail --help",
+    "generated:FIRST-LAST": "one such trail for each seed",
+}
+_OWN = {"FILE.py:NAME": "your own function"}
 
 
 @click.command("list")
 def list_command() -> None:
-    """List the built-in scenarios, trails and selection schemes."""
+    """List the built-in scenarios, problems, trails and methods."""
     scenarios = [load_scenario(name) for name in built_in_scenarios()]
     trails = {
         t.name: f"{t.width}×{t.height}, {len(t.food)} pellets, {t.steps:,} steps"
@@ -19,9 +32,12 @@ def list_command() -> None:
     sections = {
         "Scenarios": {s.name: s.description for s in scenarios if not s.is_sweep},
         "Studies, for antlab sweep": {s.name: s.description for s in scenarios if s.is_sweep},
-        "Trails": trails | {"generated:SEED": "in Santa Fe's manner; see antlab trail --help"},
-        "Selection schemes": {name: scheme.description for name, scheme in SELECTIONS.items()}
-        | {"FILE.py:NAME": "your own function"},
+        "Problems": _PROBLEMS,
+        "Trails": trails | _RECIPES,
+        "Selection schemes": {name: row.description for name, row in SELECTIONS.items()} | _OWN,
+        "Crossover kinds": CROSSOVER_KINDS | _OWN,
+        "Mutation kinds": MUTATION_KINDS | _OWN,
+        "Survival": SURVIVALS,
         "Algorithms": {name: algorithm.description for name, algorithm in ALGORITHMS.items()},
     }
     page = click.HelpFormatter(max_width=120)

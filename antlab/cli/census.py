@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from antlab.cli.evaluate import steps_option
-from antlab.cli.options import json_option, workers_option
+from antlab.cli.options import json_option, setting_options, workers_option
 from antlab.cli.output import note, note_compilation, note_resemblances, print_json, progress
+from antlab.errors import InputError
 from antlab.problems.ant.trail import load_trail
 from antlab.settings import SETTINGS
+from antlab.settings.kinds import plain_name
 
 if TYPE_CHECKING:
     from antlab.problems.ant.census import Census
@@ -21,13 +22,16 @@ _BARS, _BAR_LENGTH = 30, 40
 @click.command("census")
 @click.option("--size", type=click.IntRange(min=1), required=True, metavar="N", help="In nodes.")
 @click.option("--trail", "source", default="santa-fe", metavar="TRAIL", help="Default: santa-fe.")
-@steps_option
+@setting_options(["steps"])
+@click.option("--problem", default="ant", hidden=True)
 @workers_option
 @json_option
 def census_command(
-    size: int, source: str, steps: str | None, workers: int | None, as_json: bool
+    size: int, source: str, problem: str, steps: str | None, workers: int | None, as_json: bool
 ) -> None:
-    """Score every program of one size in the normal series."""
+    """Score every program of one size in the ant's normal series."""
+    if plain_name(problem) != "ant":
+        raise InputError(f"a census counts only ants, by the food that they eat, not {problem}.")
     trail = load_trail(source).with_steps(SETTINGS["steps"].read(steps))
     note_resemblances([trail])
 

@@ -1,77 +1,161 @@
 """antlab eval"""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
 
 import click
 
-from antlab.cli.options import Command, json_option
-from antlab.cli.output import note_compilation, note_resemblances, print_json
-from antlab.errors import printable
+from antlab.cli.marks import Mark, format_options, mark_printer
+from antlab.cli.options import Command, given_settings, setting_options
+from antlab.cli.output import note, note_compilation, note_resemblances
+from antlab.errors import InputError, located, printable
 from antlab.files import read_standard_input
 from antlab.problems.ant.trail import Trail
-from antlab.settings import SETTINGS
+from antlab.problems.task import Task, plain_error
+from antlab.program import Program
+from antlab.settings import SETTINGS, task_for
+from antlab.sources import Programs, is_file, load_programs, programs_in
+from antlab.user_code import require_trust
 
-if TYPE_CHECKING:
-    from antlab.sources import Programs
-
-steps_option = click.option("--steps", metavar="N", help=SETTINGS["steps"].help)
+_SOME_UNREAD = 2  # as for any bad input
+_ERRORS_AT_ONCE = 10_000_000  # programs × cases
 
 
-def program_arguments(command: Command) -> Command:
+def scoring_options(command: Command) -> Command:
     decorators: list[Callable[[Command], Command]] = [
-        steps_option,
+        setting_options(["steps", "food_ahead"]),
         click.option(
             "--trail",
             multiple=True,
             metavar="TRAIL",
             help="Repeat for several. Unset: a saved ant's own, or santa-fe.",
         ),
-        click.argument("source", metavar="PROGRAM"),
+        click.option(
+            "--problem",
+            metavar="PROBLEM",
+            help="As for run. Unset: a saved individual's own, or ant.",
+        ),
     ]
     for decorator in decorators:
         command = decorator(command)
     return command
 
 
-def programs_and_trails(
-    source: str, trail: tuple[str, ...], steps: str | None
-) -> tuple["Programs", list[Trail]]:
-    from antlab.program import parse_all
-    from antlab.sources import Programs, load_programs
+class Marker:
+    """Finds programs and their problem, by the options given and else by what a file holds."""
 
-    budget = SETTINGS["steps"].read(steps)
-    found = Programs(parse_all(read_standard_input())) if source == "-" else load_programs(source)
-    if not trail and found.saved:
-        trails = found.saved.trails
-    else:
-        trails = SETTINGS["trail"].read(trail or SETTINGS["trail"].default)
-    note_resemblances(trails)
-    return found, [each.with_steps(budget) for each in trails]
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.given = given_settings(options)
+        self.task: Task | None = None
+        if "problem" in self.given:
+            self._refuse_the_ants_options(self.given["problem"])
+            self.task = task_for(self.given["problem"])
+        self._noted: set[Trail] = set()
+
+    def programs(self, source: str) -> Programs:
+        primitives = self.task.primitives if self.task else None
+        if source == "-":
+            return programs_in(read_standard_input(), Path(), primitives)
+        return load_programs(source, primitives)
+
+    def problem(self, found: Programs) -> Any:
+        problem = self.given.get("problem", found.saved.problem if found.saved else "ant")
+        self._refuse_the_ants_options(problem)
+        return problem
+
+    def _refuse_the_ants_options(self, problem: object) -> None:
+        for setting in (SETTINGS[name] for name in self.given if problem != "ant"):
+            if setting.ant_only:
+                name = SETTINGS["problem"].show(problem)
+                raise InputError(f"--{setting.key} belongs to the ant, not to {name}.")
+
+    def trails(self, found: Programs | None = None) -> list[Trail]:
+        own = found.saved.trails if found and found.saved else ()
+        setting = SETTINGS["trail"]
+        trails = self.given.get("trail") or own or setting.read(setting.default)
+        note_resemblances(trail for trail in trails if trail not in self._noted)
+        self._noted.update(trails)
+        steps, ahead = self.given.get("steps"), self.given.get("food_ahead")
+        return [t.with_steps(steps).with_food_ahead(ahead or t.food_ahead) for t in trails]
+
+    def marks(self, source: str) -> list[Mark]:
+        found = self.programs(source)
+        with located(source if is_file(source) else "the program"):
+            problem = self.problem(found)
+            if problem == "ant":
+                scores = _ant_scores(found.programs, self.trails(found))
+            else:
+                require_trust([("problem", problem)], [problem] * bool(self.task and callable(problem)))
+                scores = _other_scores(found.programs, self.task or task_for(problem))
+            return [
+                {"program": str(program), **score, "size": program.size, "depth": program.depth}
+                for program, score in zip(found.programs, scores, strict=True)
+            ]
+
+
+def _ant_scores(programs: list[Program], trails: list[Trail]) -> Iterator[Mark]:
+    from antlab.problems.ant.traces import score_all
+
+    on = SETTINGS["trail"].show(tuple(trails))
+    for scores in zip(*(score_all(programs, trail) for trail in trails), strict=True):
+        eaten, remaining, steps = map(sum, zip(*scores, strict=True))
+        outcome = f"eats {eaten:,} of {eaten + remaining:,} on {on} in {steps:,} steps"
+        figures = {"eaten": eaten, "remaining": remaining, "steps": steps}
+        yield {"error": remaining, **figures, "on": on, "outcome": outcome}
+
+
+def _other_scores(programs: list[Program], task: Task) -> Iterator[Mark]:
+    count, words = max(1, _ERRORS_AT_ONCE // task.cases), task.words
+    for start in range(0, len(programs), count):
+        errors = task.errors(programs[start : start + count])
+        for total, solved in zip(errors.sum(axis=1), (errors == 0).sum(axis=1), strict=True):
+            error, cases = plain_error(total), f"{task.cases:,} {words.case}s"
+            outcome = (
+                f"{words.error} {error:,.10g}, with {solved:,} of {cases} solved, on {task.name}"
+                if task.graded
+                else f"{solved:,} of {cases} right on {task.name}, {error:,} {words.short}"
+            )
+            figures = {"cases": task.cases, "cases_solved": int(solved)}
+            yield {"error": error, **figures, "on": task.name, "outcome": outcome}
+
+
+def _wording(mark: Mark) -> str:
+    heading = f"{mark['file']}: " if mark.get("file") else ""
+    shape = f"size {mark['size']:,}, depth {mark['depth']:,}"
+    return f"{printable(heading + mark['program'])}\n  {printable(mark['outcome'])}; {shape}"
 
 
 @click.command("eval")
-@program_arguments
-@json_option
-def eval_command(source: str, trail: tuple[str, ...], steps: str | None, as_json: bool) -> None:
-    """Score programs on a trail.
+@click.argument("sources", nargs=-1, required=True, metavar="PROGRAM...")
+@scoring_options
+@format_options
+def eval_command(sources: tuple[str, ...], as_json: bool, as_csv: bool, **options: Any) -> None:
+    """Score programs.
 
-    PROGRAM is program text, a saved individual, a file of programs, an ECJ .stat file, or - for
-    standard input.
+    PROGRAM is program text, a saved individual, a file of programs, a log of ECJ or lil-gp, or -
+    for standard input. Of several, one that cannot be read is named, and the rest are scored.
     """
-    from antlab.problems.ant.traces import score_all
-
-    (programs, _), trails = programs_and_trails(source, trail, steps)
+    marker = Marker(options)
     note_compilation()
-    where = printable(" + ".join(each.name for each in trails))
-    for program, *scores in zip(programs, *(score_all(programs, t) for t in trails), strict=True):
-        eaten, remaining, used = map(sum, zip(*scores, strict=True))
-        size, depth = program.size, program.depth
-        if as_json:
-            figures = {"eaten": eaten, "remaining": remaining, "steps": used}
-            print_json({"program": str(program), **figures, "size": size, "depth": depth})
-        else:
-            print(
-                f"{program}\n  eats {eaten:,} of {eaten + remaining:,} on {where} "
-                f"in {used:,} steps; size {size:,}, depth {depth:,}"
-            )
+    is_alone = len(sources) == 1
+    first = marker.marks(sources[0]) if is_alone else None  # so that a refusal prints no header
+    columns = ["file"] * (as_csv or not is_alone) + ["program", "error"]
+    columns += ["eaten", "remaining", "steps"] * (not marker.task or marker.task.is_ant)
+    columns += ["cases", "cases_solved"] * (as_json or bool(marker.task and not marker.task.is_ant))
+    columns += ["size", "depth", *["on"] * as_csv, "reason"]
+    show = mark_printer(as_json, as_csv, columns, _wording)
+    all_read = True
+    for source in sources:
+        file = source if is_file(source) and (as_csv or not is_alone) else None
+        try:
+            marks = first or marker.marks(source)
+        except InputError as error:
+            note(str(error))
+            all_read, file = False, source
+            reason = str(error).removeprefix(f"{source}: ")
+            marks = [{"error": None, "reason": reason}] * (as_json or as_csv)
+        for mark in marks:
+            show({"file": file, **mark})
+    if not all_read:
+        raise click.exceptions.Exit(_SOME_UNREAD)

@@ -1,36 +1,43 @@
 """antlab replay"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from antlab.cli.evaluate import program_arguments, programs_and_trails
+from antlab.cli.evaluate import Marker, scoring_options
 from antlab.cli.output import note, note_compilation
+from antlab.errors import InputError
 from antlab.files import GIF_FILE, SVG_FILE, check_output, named_file, sparing_inputs, write_file
 from antlab.problems.ant.trail import Trail
 from antlab.program import Program
+from antlab.settings import SETTINGS
+from antlab.sources import Programs
 
 
 @click.command("replay")
-@program_arguments
+@click.argument("source", required=False, metavar="[PROGRAM]")
+@scoring_options
 @click.option(
-    "--gif",
-    type=named_file,
-    metavar="FILE",
-    help="Write an animation of the walk, and show nothing.",
+    "--gif", type=named_file, metavar="FILE", help="Write an animation of the walk, and show nothing."
 )
 @click.option(
     "--svg", type=named_file, metavar="FILE", help="Write a drawing of the tree, and show nothing."
 )
-def replay_command(
-    source: str, trail: tuple[str, ...], steps: str | None, gif: Path | None, svg: Path | None
-) -> None:
-    """Watch an ant walk, step through it and edit it.
+def replay_command(source: str | None, gif: Path | None, svg: Path | None, **options: Any) -> None:
+    """Watch an ant walk and step through it, or write one.
 
-    PROGRAM is program text, a saved individual, a file of programs or an ECJ .stat file.
+    PROGRAM is as for eval; without it the editor opens. --svg draws a program of any problem.
     """
     with sparing_inputs():
-        (programs, _), trails = programs_and_trails(source, trail, steps)
+        marker = Marker(options)
+        found = Programs([]) if source is None else marker.programs(source)
+        if (problem := marker.problem(found)) != "ant" and (gif or not svg):
+            raise InputError(
+                f"only an ant walks, and this is {SETTINGS['problem'].show(problem)}. "
+                "--svg draws a program of it, and `antlab eval` scores one."
+            )
+        programs, trails = found.programs, marker.trails(found)
         if gif or svg:
             _export(programs, trails, gif, svg)
             return
@@ -46,6 +53,8 @@ def replay_command(
 def _export(
     programs: list[Program], trails: list[Trail], gif: Path | None, svg: Path | None
 ) -> None:
+    if not programs:
+        raise InputError("give a PROGRAM to draw.")
     for path, kind in ((gif, GIF_FILE), (svg, SVG_FILE)):
         if path:
             check_output(path, kind)

@@ -1,6 +1,7 @@
 """Takes many programs at once, in whichever form each comes."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import TypeGuard
 
 from antlab.errors import InputError, located, quoted
@@ -41,5 +42,5 @@ def as_programs(programs: Iterable[object], primitives: Primitives = ANT) -> lis
 
 
 def _parsed(texts: list[str], index: int, primitives: Primitives) -> Program:
-    with located(f"program {index}"):
+    with located(f"program {index}") if len(texts) > 1 else nullcontext():
         return parse(texts[index], primitives)
