@@ -58,7 +58,9 @@ def verify(saved: SavedAnt, scenario: Scenario | None = None, stop: Event | None
         raise InputError("it has no seed.")
     for change in changes:
         if scenario or change.setting == INJECT:
-            raise InputError(f"its run was changed in generation {change.generation:,}: {change.text}.")
+            raise InputError(
+                f"its run was changed in generation {change.generation:,}: {change.text}."
+            )
     if scenario:
         _check_follows(settings, scenario)
     elif settings.first_programs:
@@ -77,7 +79,9 @@ def verify(saved: SavedAnt, scenario: Scenario | None = None, stop: Event | None
 
 
 def _check_follows(settings: Settings, scenario: Scenario) -> None:
-    allowed = min(allowed_settings(scenario, settings), key=lambda a: len(_differences(settings, a)))
+    allowed = min(
+        allowed_settings(scenario, settings), key=lambda a: len(_differences(settings, a))
+    )
     if names := _differences(settings, allowed):
         setting = SETTINGS[names[0]]
         own, asked = (
@@ -88,9 +92,9 @@ def _check_follows(settings: Settings, scenario: Scenario) -> None:
             raise InputError(f"its {setting.key} is called {own}, but is not the scenario's.")
         raise InputError(f"its {setting.key} is {own}, and the scenario's is {asked}.")
     # The runs of a scenario count on from its seed.
-    if allowed.seed is not None and not scenario.is_sweep:
-        if settings.seed not in range(allowed.seed, allowed.seed + (scenario.runs or 1)):
-            raise InputError(f"its seed is {settings.seed}, and the scenario's is {allowed.seed}.")
+    first = None if scenario.is_sweep else allowed.seed
+    if first is not None and settings.seed not in range(first, first + (scenario.runs or 1)):
+        raise InputError(f"its seed is {settings.seed}, and the scenario's is {first}.")
 
 
 def _differences(settings: Settings, allowed: Settings) -> list[str]:
@@ -109,6 +113,8 @@ def _check_budget(settings: Settings, generation: int) -> None:
         limits.check("the number of its individuals", individuals, MOST_INDIVIDUALS)
         unit = "steps" if settings.is_ant else "rows"
         limits.check(f"its individuals × {unit}", individuals * work, MOST_EVALUATION_WORK)
-        limits.check("its individuals × max-size", individuals * settings.size_limit, MOST_TREE_WORK)
+        limits.check(
+            "its individuals × max-size", individuals * settings.size_limit, MOST_TREE_WORK
+        )
     except InputError as error:
         raise InputError(f"{error} With --scenario there is none.") from None

@@ -86,7 +86,8 @@ class Marker:
             if problem == "ant":
                 scores = _ant_scores(found.programs, self.trails(found))
             else:
-                require_trust([("problem", problem)], [problem] * bool(self.task and callable(problem)))
+                if not self.task:  # only the file names the problem
+                    require_trust([("problem", problem)], ())
                 scores = _other_scores(found.programs, self.task or task_for(problem))
             return [
                 {"program": str(program), **score, "size": program.size, "depth": program.depth}

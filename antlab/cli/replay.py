@@ -19,7 +19,10 @@ from antlab.sources import Programs
 @click.argument("source", required=False, metavar="[PROGRAM]")
 @scoring_options
 @click.option(
-    "--gif", type=named_file, metavar="FILE", help="Write an animation of the walk, and show nothing."
+    "--gif",
+    type=named_file,
+    metavar="FILE",
+    help="Write an animation of the walk, and show nothing.",
 )
 @click.option(
     "--svg", type=named_file, metavar="FILE", help="Write a drawing of the tree, and show nothing."

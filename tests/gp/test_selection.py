@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from antlab.gp.population import new_brood
+from antlab.gp.selection import WORTH_STEPS, new_selector, select
 from scipy.stats import chisquare
 
 from antlab import Settings, Trail
-from antlab.gp.population import new_brood
 from antlab.gp.rules import rules_for
-from antlab.gp.selection import WORTH_STEPS, new_selector, select
 
 FOUR = ["0111", "1000", "1000", "1111"]
 TABLES = [

@@ -5,13 +5,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from antlab.gp.population import new_brood
+from antlab.gp.variation import breed, new_nursery
 from scipy.stats import binomtest, chisquare
 
 from antlab import Evolution, Settings, parse
-from antlab.gp.population import new_brood
 from antlab.gp.rules import rules_for
 from antlab.gp.trees import pack
-from antlab.gp.variation import breed, new_nursery
 from tests.broods import brood_of
 from tests.naive import tree
 

@@ -13,8 +13,8 @@ from antlab.problems.ant import archive_search
 from antlab.problems.ant.memo import EVALUATIONS
 from tests.conftest import json_lines
 from tests.naive import Ant, tree
-from tests.stops import Impatient
 from tests.problems.ant.test_census import every_program
+from tests.stops import Impatient
 from tests.test_same_run import essence
 
 both = pytest.mark.parametrize("algorithm", ["archive", "random"])
