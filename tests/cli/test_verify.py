@@ -1,0 +1,142 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import antlab
+from antlab import InputError
+from antlab.cli.verify import verify_command
+from tests.conftest import KOZA
+
+CLASS = {"population": 40, "generations": 6}
+
+
+@pytest.fixture(autouse=True)
+def in_the_teachers_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("class.toml").write_text("population = 40\ngenerations = 6")
+
+
+def hand_in(name="ant.json", edit=None, during=None, **values):
+    evolution = antlab.Evolution(antlab.Settings(**CLASS | {"seed": 1} | values))
+    evolution.advance(2)
+    if during:
+        during(evolution)
+    antlab.save(evolution.run(), name)
+    if edit:
+        content = json.loads(Path(name).read_text())
+        edit(content)
+        Path(name).write_text(json.dumps(content))
+    return name
+
+
+def verify(*arguments):
+    return CliRunner().invoke(verify_command, arguments, catch_exceptions=False)
+
+
+def reason(*arguments):
+    outcome = verify(*arguments, "--json")
+    line = json.loads(outcome.stdout)
+    assert (line["verified"], outcome.exit_code) == (not line["reason"], int(bool(line["reason"])))
+    return line["reason"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {},
+        {"seed": 77, "test_trail": "john-muir"},
+        {"max_depth": 5, "steps": 600, "batch_size": 3},
+    ],
+)
+def test_an_honest_run_passes_however_its_settings_were_spelt(values):
+    assert reason(hand_in(**values), "--scenario", "class.toml") is None
+
+
+@pytest.mark.parametrize("values", [{"problem": "parity-3"}, {"algorithm": "random"}])
+def test_other_problems_and_searches_pass_by_their_own_settings(values):
+    assert reason(hand_in(**values)) is None
+
+
+def tune(evolution):
+    evolution.tune(mutation=0.2)
+
+
+def paste(content):
+    content.update(program=KOZA, score={"eaten": 89, "remaining": 0})
+
+
+@pytest.mark.parametrize(
+    ("cheat", "found"),
+    [
+        ({"edit": paste}, "do not lead to this program"),
+        ({"edit": lambda file: file["score"].update(remaining=0)}, "claims food remaining 0"),
+        ({"edit": lambda file: file["score"].update(eaten=89)}, "claims 89 eaten"),
+        ({"edit": lambda file: file["settings"].pop("seed")}, "no seed"),
+        ({"edit": lambda file: file.update(generation=7)}, "do not lead to this program"),
+        ({"during": lambda run: run.inject([KOZA])}, "generation 3: 1 program put in"),
+        ({"start_from": KOZA}, "start"),
+    ],
+)
+@pytest.mark.parametrize("scenario", [(), ("--scenario", "class.toml")])
+def test_an_ant_from_elsewhere_fails(cheat, found, scenario):
+    assert found in reason(hand_in(**cheat), *scenario)
+
+
+@pytest.mark.parametrize(
+    ("other", "found"),
+    [
+        ({"population": 80}, "its population is 80, and the scenario's is 40."),
+        ({"steps": 5000}, "its steps is 5000"),
+        ({"problem": "parity-3"}, "its problem is parity-3"),
+        (
+            {"trail": antlab.Trail(3, 1, [(1, 0)], name="santa-fe")},
+            "is called santa-fe, but is not",
+        ),
+        ({"during": tune}, "changed in generation 3: mutation 20%"),
+    ],
+)
+def test_other_settings_fail_only_under_a_scenario(other, found):
+    assert reason(hand_in(**other)) is None
+    assert found in reason("ant.json", "--scenario", "class.toml")
+
+
+def test_a_scenario_may_give_a_choice_a_seed_or_a_start():
+    Path("s.toml").write_text("population = [20, 40]\ngenerations = 6\nstart-from = move")
+    assert reason(hand_in(start_from="move"), "--scenario", "s.toml") is None
+    assert "population" in reason(hand_in(population=30, start_from="move"), "--scenario", "s.toml")
+    Path("s.toml").write_text("population = 40\ngenerations = 6\nseed = 2\nruns = 2")
+    assert reason(hand_in(seed=3), "--scenario", "s.toml") is None
+    assert "its seed is 4" in reason(hand_in(seed=4), "--scenario", "s.toml")
+
+
+@pytest.mark.parametrize("setting", ["selection", "fitness", "crossover-kind", "mutation-kind"])
+def test_no_code_is_run(setting):
+    Path("code.py").write_text("open('ran', 'w').close()")
+    hand_in(edit=lambda file: file["settings"].update({setting: "code.py:f"}))
+    assert "names code" in reason("ant.json")
+    Path("s.toml").write_text(f"{setting} = code.py:f")
+    with pytest.raises(InputError, match="verify runs none"):
+        verify("ant.json", "--scenario", "s.toml")
+    assert not Path("ran").exists()
+
+
+def test_an_absurd_budget_is_not_run():
+    def inflate(file):
+        file["generation"] = file["settings"]["generations"] = 10_000_000
+
+    assert "the limit is 20,000,000" in reason(hand_in(edit=inflate))
+
+
+def test_a_class_is_marked_in_a_table():
+    Path("@notes.json").write_text("{")
+    files = hand_in("good.json"), "@notes.json", hand_in("pasted.json", paste)
+    outcome = verify(*files, "--test-trail", "santa-fe", "--csv")
+    good, notes, pasted = csv.DictReader(io.StringIO(outcome.stdout))
+    assert [row["verified"] for row in (good, notes, pasted)] == ["true", "false", "false"]
+    assert (notes["file"], outcome.exit_code) == ("'@notes.json", 1)
+    assert good["test_remaining"] == good["error"] == str(antlab.load("good.json").remaining)
+    assert (pasted["error"], pasted["test_eaten"], pasted["test_solved"]) == ("", "89", "1")
