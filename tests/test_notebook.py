@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import antlab
 from antlab.gp.primitives import Primitives
+from antlab.program import parse
 
 MARKUP = "<script>$x^$</script>"
 
@@ -22,7 +23,7 @@ def dots(thing):
 
 
 def test_a_program_shows_as_its_tree():
-    shown = page(antlab.parse(f"(f {MARKUP} y)", Primitives.of({"f": 2, MARKUP: 0, "y": 0})))
+    shown = page(parse(f"(f {MARKUP} y)", Primitives.of({"f": 2, MARKUP: 0, "y": 0})))
     tree = ElementTree.fromstring(b64decode(shown.find("img").get("src").partition(",")[2]))
     assert {"f", MARKUP, "y"} < {part.get("id") for part in tree.iter()}
     assert shown.find(".//code").text == f"(f {MARKUP} y)"

@@ -77,8 +77,8 @@ def paste(content):
         ({"edit": lambda file: file["score"].update(eaten=89)}, "claims 89 eaten"),
         ({"edit": lambda file: file["settings"].pop("seed")}, "no seed"),
         ({"edit": lambda file: file.update(generation=7)}, "do not lead to this program"),
-        ({"during": lambda run: run.inject([KOZA])}, "generation 3: 1 program put in"),
-        ({"start_from": KOZA}, "start"),
+        ({"during": lambda run: run.inject(["move"])}, "generation 3: 1 program put in"),
+        ({"start_from": "move"}, "start"),
     ],
 )
 @pytest.mark.parametrize("scenario", [(), ("--scenario", "class.toml")])

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import antlab
-from antlab import InputError, Program, parse
+from antlab import InputError, Program
 from antlab.gp.primitives import Primitives
-from antlab.program import parse_all
+from antlab.program import parse, parse_all
 from antlab.sources import load_programs
 from tests.naive import program_texts, tree
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from antlab import InputError, parse
+from antlab import InputError
 from antlab.gp.primitives import Primitives
 from antlab.problems.ant.primitives import ANT
-from antlab.program import as_programs, parse_all
+from antlab.program import as_programs, parse, parse_all
 from antlab.program.scanner import scan
 from tests.naive import program_texts
 
