@@ -1,16 +1,17 @@
 """Options that derive from the declared settings."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any, TypeVar
 
 import click
 
 from antlab import limits
 from antlab.cli.output import note, note_resemblances, results_kept_apart
-from antlab.scenario import Scenario, load_scenario, plays_part
-from antlab.settings import SETTINGS, Settings
-from antlab.settings.kinds import Switch, Trails
+from antlab.errors import InputError
+from antlab.scenario import Scenario, load_scenario
+from antlab.settings import PARAM_PREFIX, SETTINGS, Settings
+from antlab.settings.kinds import Switch
 from antlab.user_code import UserCode
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -36,27 +37,51 @@ workers_option = click.option(
 )
 
 
-def setting_options(names: Iterable[str] = SETTINGS) -> Callable[[Command], Command]:
+class SettingsCommand(click.Command):
+    """Its help lists the settings under their groups, after its own options."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for option in self.get_params(ctx):
+            if record := option.get_help_record(ctx):
+                setting = SETTINGS.get(option.name or "")
+                sections.setdefault(setting.group if setting else "Options", []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=26)
+
+
+def setting_options(
+    names: Iterable[str] = SETTINGS, repeated: Container[str] = ()
+) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for setting in reversed([SETTINGS[name] for name in names]):
-            flag, kind, text = f"--{setting.key}", setting.kind, setting.help
+            flag, kind, text = _flag(setting.name), setting.kind, setting.help
             if shown := setting.default and setting.show(setting.read(setting.default)):
                 text += f" Default: {shown}."
             if isinstance(kind, Switch):
                 option = click.option(f"{flag}/--no-{setting.key}", default=None, help=text)
             else:
-                several = isinstance(kind, Trails)
-                option = click.option(flag, metavar=kind.placeholder, multiple=several, help=text)
+                several = setting.several or setting.name in repeated
+                option = click.option(
+                    flag, setting.name, metavar=kind.placeholder, multiple=several, help=text
+                )
             command = option(command)
         return command
 
     return decorate
 
 
+def _flag(name: str) -> str:
+    return "--param" if name == "params" else f"--{SETTINGS[name].key}"
+
+
 def given_settings(options: dict[str, Any]) -> dict[str, Any]:
-    """The settings that the user typed, each read and checked."""
+    """The settings that the user typed, each read and checked. Each parameter is one of them."""
     typed = {name: value for name, value in options.items() if value not in (None, ())}
-    return {name: SETTINGS[name].read(value) for name, value in typed.items()}
+    given = {name: SETTINGS[name].read(value) for name, value in typed.items()}
+    params = given.pop("params", {})
+    return given | {PARAM_PREFIX + name: value for name, value in params.items()}
 
 
 def named_code(given: dict[str, Any]) -> list[UserCode]:
@@ -70,9 +95,10 @@ def chosen_scenario(name: str | None) -> Scenario:
 def chosen_settings(scenario: Scenario, options: dict[str, Any]) -> Settings:
     given = given_settings(options)
     settings = scenario.settings(**given)
-    for name in given:
-        if not plays_part(name, settings.algorithm, settings.selection):
-            reason = settings.selection if settings.applies(name) else settings.algorithm
-            note(f"--{SETTINGS[name].key} has no effect with {reason}.")
+    for name in filter(SETTINGS.__contains__, given):  # a run refuses an unused parameter itself
+        if SETTINGS[name].ant_only and not settings.is_ant:
+            raise InputError(f"{_flag(name)} belongs to the ant, not to {settings.problem_name}.")
+        if reason := settings.unused(name):
+            note(f"{_flag(name)} has no effect {reason}.")
     note_resemblances([*settings.trails, *settings.test_trails])
     return settings

@@ -8,6 +8,7 @@ import click
 
 from antlab import limits
 from antlab.cli.options import (
+    SettingsCommand,
     chosen_scenario,
     chosen_settings,
     json_option,
@@ -22,6 +23,7 @@ from antlab.cli.output import (
     progress,
     results_stream,
 )
+from antlab.errors import printable
 from antlab.files import SAVED_FILE, check_output, named_file, sparing_inputs
 
 if TYPE_CHECKING:
@@ -32,14 +34,14 @@ if TYPE_CHECKING:
 _HISTORY_MEASURES = ("error_diversity", "behavioural_diversity")
 
 
-@click.command("run")
+@click.command("run", cls=SettingsCommand)
 @click.argument("scenario_name", metavar="[SCENARIO]", required=False)
 @click.option(
     "--runs", type=click.IntRange(1, limits.RUNS), metavar="N", help="Seeds from --seed upwards."
 )
 @workers_option
 @click.option(
-    "--save", "save_path", type=named_file, metavar="FILE", help="Save the best ant of all."
+    "--save", "save_path", type=named_file, metavar="FILE", help="Save the best individual of all."
 )
 @json_option
 @click.option("--history", is_flag=True, help="Also print each generation's measures.")
@@ -70,6 +72,7 @@ def run_command(
     from antlab.experiments.tally import Tally
     from antlab.experiments.trial import Trial
     from antlab.saved import save
+    from antlab.threads import cores
 
     history = history or bool(extra)
     measures = [measure_named(name) for name in (*_HISTORY_MEASURES, *scenario.measures, *extra)]
@@ -77,25 +80,33 @@ def run_command(
     note_cluster_sample(measures, settings.population)
     seed = draw_seed() if settings.seed is None else settings.seed
     limits.check("the last seed", seed + runs - 1, limits.SEED)
-    first = Trial(settings.replace(seed=seed), measures)
+    workers = workers or cores()
+    threads = max(1, workers // runs)  # the cores that there are no runs for
+    first = Trial(settings.replace(seed=seed), measures, threads=threads)
     if settings.seed is None:
         note(f"drew the seed {seed}.")
     note_compilation()
     wording, tally, best = Wording(settings, history), Tally(settings), list["Result"]()
 
     def work(number: int, stop: Event) -> tuple["Result", "Run"]:
-        trial = Trial(settings.replace(seed=seed + number), measures) if number else first
+        trial = first
+        if number:
+            trial = Trial(settings.replace(seed=seed + number), measures, threads=threads)
         result = trial.finish(stop)
         return result, trial.row(result)
 
     def keep(made: list[tuple["Result", "Run"]]) -> None:
         tally.add(row for _, row in made)
-        best[:] = sorted([*best, *(result for result, _ in made)], key=lambda r: r.remaining)[:1]
+        best[:] = sorted([*best, *(result for result, _ in made)], key=_rank)[:1]
         for result, row in made:
             if as_json:
                 print_json(wording.fields(result, row))
             else:
-                print("\n".join([*wording.lines(result, row), *[row.program] * (runs == 1)]))
+                print(
+                    "\n".join(
+                        [*wording.lines(result, row), *[printable(row.program)] * (runs == 1)]
+                    )
+                )
         results_stream().flush()
 
     if runs == 1:
@@ -108,10 +119,23 @@ def run_command(
     finally:
         if save_path and (chosen := best[0] if best else _cut_short(first)):
             save(chosen, save_path)
-            note(f"saved the ant of seed {chosen.seed} to {save_path}.")
+            note(
+                f"saved the {settings.task.words.individual} of seed {chosen.seed} to {save_path}."
+            )
         if runs > 1 and tally.runs:
             for line in wording.summary(tally):
                 note(line) if as_json else print(line)
+
+
+def _rank(result: "Result") -> tuple[float, int]:
+    match result.settings.tie_break:
+        case "size":
+            return result.error, result.program.size
+        case "steps":
+            from antlab.problems.ant.traces import score
+
+            return result.error, sum(score(result.program, t).steps for t in result.settings.trails)
+    return result.error, 0
 
 
 def _cut_short(trial: "Trial") -> "Result | None":

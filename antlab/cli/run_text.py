@@ -24,6 +24,7 @@ class Wording:
     def __init__(self, settings: Settings, history: bool) -> None:
         self._settings, self._history = settings, history
         self._unit = unit_of(settings.algorithm)
+        self._task = settings.task
         # By its pellets alone, whatever its name and step budget.
         trained = {frozenset(trail.food) for trail in settings.trails}
         seen = [frozenset(trail.food) in trained for trail in settings.test_trails]
@@ -38,7 +39,7 @@ class Wording:
         fields: dict[str, Any] = {
             "seed": row.seed,
             "solved": row.solved,
-            "remaining": row.remaining,
+            **({"remaining": row.remaining} if self._settings.is_ant else {}),
             "error": _finite(row.error),
             "program": row.program,
             "found_in": result.found_in,
@@ -68,7 +69,8 @@ class Wording:
         if row.solved:
             outcome = f"solved in generation {result.found_in:,}, after {row.cost:,} {self._unit}"
         else:
-            outcome = f"{row.error:,} left after generation {row.generations:,}"
+            error = f"{row.error:,}" if isinstance(row.error, int) else f"{row.error:,.6g}"
+            outcome = f"{error} {self._task.words.short} after generation {row.generations:,}"
         yield f"seed {row.seed}: {outcome}"
         if len(tests := row.tests or ()) > _MOST_TESTS_LISTED:
             yield f"  on {self._all_tests}: {row.tests_solved:,} solved, {sum(tests):,} left"
@@ -84,8 +86,8 @@ class Wording:
             yield f"Mean evaluations per solution (repeats are not scored): {evaluations}"
         yield f"Solved {_share(tally.solved, tally.runs)}"
         yield f"Effort in {unit}: {describe_effort(tally.effort)}"
-        mean = mean_with_interval(tally.errors, self._settings.case_count)
-        yield f"Mean food remaining: {describe_mean(mean)}"
+        mean = mean_with_interval(tally.errors, self._task.most_error)
+        yield f"Mean {self._task.words.error}: {describe_mean(mean)}"
         if 0 < len(self._tests) <= _MOST_TESTS_LISTED:
             for label, solved in zip(self._tests, tally.solved_on_tests, strict=True):
                 yield f"On {label}: solved by {_share(solved, tally.runs)}"

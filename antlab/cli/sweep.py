@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from antlab import limits
-from antlab.cli.options import given_settings, setting_options, workers_option
+from antlab.cli.options import SettingsCommand, given_settings, setting_options, workers_option
 from antlab.cli.output import (
     note,
     note_cluster_sample,
@@ -20,8 +20,8 @@ from antlab.cli.output import (
 )
 from antlab.errors import InputError, printable
 from antlab.files import named_file
-from antlab.scenario import Scenario, load_scenario
-from antlab.settings import SETTINGS
+from antlab.scenario import Axes, Scenario, load_scenario
+from antlab.settings import PARAM_PREFIX, SETTINGS
 from antlab.user_code import UserCode
 
 if TYPE_CHECKING:
@@ -29,11 +29,10 @@ if TYPE_CHECKING:
     from antlab.experiments.plan import Plan
     from antlab.experiments.sweep import Sweep
 
-_TAKE_CODE = ("selection", "mutation_kind")
-_CODE_HELP = "Code that the scenario names runs only if it is named here too. Repeat for several."
+_TAKE_CODE = [name for name, setting in SETTINGS.items() if setting.kind.takes_code]
 
 
-@click.command("sweep")
+@click.command("sweep", cls=SettingsCommand)
 @click.argument("scenario_name", metavar="SCENARIO")
 @click.option("--out", required=True, type=named_file, metavar="FILE", help="The results file.")
 @click.option(
@@ -51,9 +50,7 @@ _CODE_HELP = "Code that the scenario names runs only if it is named here too. Re
     metavar="SECONDS",
     help="How long the cluster may be without workers. Default: 10.",
 )
-@click.option("--selection", multiple=True, metavar="NAME", help=f"A scheme. {_CODE_HELP}")
-@click.option("--mutation-kind", multiple=True, metavar="NAME", help=f"A kind. {_CODE_HELP}")
-@setting_options([name for name in SETTINGS if name not in _TAKE_CODE])
+@setting_options(repeated=_TAKE_CODE)
 def sweep_command(
     scenario_name: str,
     out: Path,
@@ -66,6 +63,9 @@ def sweep_command(
     """Run every combination of a scenario's settings.
 
     The same command goes on with a sweep that was cut short, or that has gained runs or values.
+
+    Code that the scenario names runs only if an option names it too. Those options may be
+    repeated, and so may a --param, to sweep several values.
     """
     if workers and scheduler is not None:
         raise InputError("give --workers for threads or --scheduler for a cluster, not both.")
@@ -107,7 +107,11 @@ def _with_options(scenario: Scenario, options: dict[str, Any]) -> tuple[Scenario
     """Options override the scenario, except that naming its own code only allows that to run."""
     axes = {name: tuple(map(SETTINGS[name].read, options.pop(name))) for name in _TAKE_CODE}
     trusted = [value for axis in axes.values() for value in axis if isinstance(value, UserCode)]
-    overrides = {name: (value,) for name, value in given_settings(options).items()}
+    overrides: Axes = {}
+    for text in options.pop("params"):
+        [(name, value)] = SETTINGS["params"].read(text).items()
+        overrides[PARAM_PREFIX + name] = (*overrides.get(PARAM_PREFIX + name, ()), value)
+    overrides |= {name: (value,) for name, value in given_settings(options).items()}
     for name, axis in axes.items():
         tables = [scenario.values, *scenario.variants.values()]
         named = [value for table in tables for value in table.get(name, ())]

@@ -6,16 +6,22 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from antlab import limits
-from antlab.errors import InputError, located, quoted
+from antlab.errors import InputError, located, quoted, suggest
 from antlab.evolution import measure_named
-from antlab.experiments.fingerprints import fingerprint
+from antlab.evolution.population import CLUSTER_SAMPLE
+from antlab.experiments.facts import Facts, facts_of
+from antlab.experiments.fingerprints import code_label, file_digest, fingerprint, numpy_release
 from antlab.experiments.results import VARIANT, Value, describe_values
-from antlab.scenario import Axes, Scenario, plays_part
-from antlab.settings import SETTINGS, Settings
-from antlab.settings.kinds import Trails
+from antlab.problems.truth_table.table import TruthTable
+from antlab.scenario import Axes, Scenario
+from antlab.settings import PARAM_PREFIX, SETTINGS, Settings
+from antlab.settings.checks import check_against_problem, check_params
 from antlab.user_code import UserCode, require_trust
 
 DEFAULT_RUNS = 50
@@ -26,7 +32,8 @@ class Cell:
     key: str  # its varied values, in a spelling that no order or notation changes
     varied: dict[str, Value]  # for people: its value of everything that the sweep varies
     settings: Settings  # with the scenario's seed
-    code: dict[str, str]  # by setting, the fingerprint of a user's code as the sweep began
+    facts: Facts
+    files: dict[Path, str | None]  # the digests of the user's files as the sweep began
 
     def seed(self, number: int) -> int:
         """The seed of this cell's run `number`, which counts from 1."""
@@ -34,10 +41,12 @@ class Cell:
         return int.from_bytes(digest[:8]) % (limits.SEED + 1)
 
     def check_code(self) -> None:
-        """A file that is edited meanwhile, or differs on a worker, would give other runs."""
-        for name, expected in self.code.items():
-            if fingerprint(name, code := getattr(self.settings, name)) != expected:
-                raise InputError(f"the file of {code} is not as it was when the sweep began.")
+        """What is edited meanwhile, or differs on a worker, would give other runs."""
+        for path, expected in self.files.items():
+            if file_digest(path) != expected:
+                raise InputError(f"{path} is not as it was when the sweep began.")
+        if self.facts.numpy not in (None, release := numpy_release()):
+            raise InputError(f"a worker has NumPy {release}, and this is {self.facts.numpy}.")
 
 
 @dataclass(frozen=True)
@@ -69,38 +78,61 @@ def plan_sweep(
         for _, value in values:
             if isinstance(value, UserCode):
                 value.load()
-        cells = _cells(scenario, _labels(values))
         measures = tuple(dict.fromkeys(map(measure_named, scenario.measures)))
+        cells = _cells(scenario, _labels(values), measures)
+        _check_all_is_used(scenario, dict.fromkeys(name for name, _ in values), cells)
         points = sum(1 + cell.settings.last_generation // scenario.measure_every for cell in cells)
         what = "cells × measures × measured generations (see measure-every)"
         limits.check(what, points * len(measures), limits.SWEEP_CURVE_POINTS)
     return Plan(scenario.name, scenario.description, cells, runs, measures, scenario.measure_every)
 
 
-def _cells(scenario: Scenario, labels: dict[Any, str]) -> list[Cell]:
+def _cells(scenario: Scenario, labels: dict[Any, str], measures: tuple[str, ...]) -> list[Cell]:
     columns = list(dict.fromkeys(itertools.chain(scenario.listed, *scenario.variants.values())))
     cells: dict[str, Cell] = {}
     for variant, values, varied_names in _combinations(scenario):
         named: dict[str, Value] = {} if variant is None else {VARIANT: variant}
         place = named | {name: _shown(name, values[name], labels) for name in varied_names}
         with located(f"the cell {describe_values(place)}" if place else "its settings"):
-            settings = _settings(values, several_algorithms="algorithm" in columns)
+            settings = _settings(values, columns)
         # Combinations that differ only in settings that play no part are one cell.
-        used = {name: getattr(settings, name) for name in columns if _plays_part(settings, name)}
+        used = {name: _value(settings, name) for name in columns if not settings.unused(name)}
         identity = {
             name: labels[value] if isinstance(value, UserCode) else fingerprint(name, value)
             for name, value in used.items()
             if name in varied_names
         }
-        key = json.dumps(named | identity, sort_keys=True)
-        shown = {name: _shown(name, used.get(name), labels) for name in columns}
-        code = {name: fingerprint(name, v) for name, v in values.items() if isinstance(v, UserCode)}
-        cells.setdefault(key, Cell(key, named | shown, settings, code))
-    for name in scenario.listed:
-        if not any(_plays_part(cell.settings, name) for cell in cells.values()):
-            key = SETTINGS[name].key
-            raise InputError(f"{key} is listed, but no cell's algorithm and scheme use it.")
+        if (key := json.dumps(named | identity, sort_keys=True)) not in cells:
+            shown = {name: _shown(name, used.get(name), labels) for name in columns}
+            cells[key] = _cell(key, named | shown, settings, measures)
     return list(cells.values())
+
+
+def _cell(key: str, varied: dict[str, Value], settings: Settings, measures: Iterable[str]) -> Cell:
+    code = {name: each for name, each in settings.code.items() if not settings.unused(name)}
+    # A function that was passed as it is stays as it is, whatever happens to its file.
+    in_files = [each for each in code.values() if each.given is None]
+    files = {path: file_digest(path) for each in in_files for path in each.sources()}
+    imported = {path for each in code.values() for path in each.sources() if path != each.path}
+    modules = sorted(((path.name, file_digest(path)) for path in imported), key=str)
+    is_sampled = "cluster_count" in measures and settings.population > CLUSTER_SAMPLE
+    numpy = numpy_release() if code or is_sampled else None
+    facts = msgspec.structs.replace(facts_of(settings), modules=modules, numpy=numpy)
+    return Cell(key, varied, settings, facts, files)
+
+
+def _check_all_is_used(scenario: Scenario, names: Iterable[str], cells: list[Cell]) -> None:
+    used = {name for cell in cells for name in cell.facts.used}
+    declared = [name.removeprefix(PARAM_PREFIX) for name in used if name.startswith(PARAM_PREFIX)]
+    for name in itertools.filterfalse(used.__contains__, names):
+        if (parameter := name.removeprefix(PARAM_PREFIX)) != name:
+            advice = suggest(parameter, sorted(declared)) if declared else ""
+            raise InputError(f"no cell's function has the parameter {parameter}. {advice}".strip())
+        first, key = cells[0].settings, SETTINGS[name].key
+        if SETTINGS[name].ant_only and not any(cell.settings.is_ant for cell in cells):
+            raise InputError(f"{key} belongs to the ant, not to {first.problem_name}.")
+        if name in scenario.listed:
+            raise InputError(f"{key} is listed, but has no effect {first.unused(name)}.")
 
 
 def _combinations(scenario: Scenario) -> Iterator[tuple[str | None, dict[str, Any], list[str]]]:
@@ -118,28 +150,47 @@ def _combinations(scenario: Scenario) -> Iterator[tuple[str | None, dict[str, An
             yield label, dict(zip(table, values, strict=True)), varied_names
 
 
-def _settings(values: dict[str, Any], several_algorithms: bool) -> Settings:
+def _settings(values: dict[str, Any], columns: list[str]) -> Settings:
+    """Without what is meant for the other cells' algorithms, problems and functions."""
     values = {"seed": 0} | values
     algorithm = values.get("algorithm", SETTINGS["algorithm"].default)
-    if several_algorithms and algorithm not in SETTINGS["evaluations"].algorithms:
-        values.pop("evaluations", None)  # it is meant for the others
-    return Settings(**values)
+    if "algorithm" in columns and algorithm not in SETTINGS["evaluations"].algorithms:
+        values.pop("evaluations", None)
+    if "problem" in columns and values.get("problem", "ant") != "ant":
+        values = {name: value for name, value in values.items() if not SETTINGS[name].ant_only}
+    settings = Settings.of(values)
+    if settings.code or settings.params:
+        params = {k: v for k, v in settings.params.items() if not settings.unused(PARAM_PREFIX + k)}
+        settings = settings.replace(params=params)
+        check_against_problem(settings)
+        check_params(settings, list(params))
+    return settings
 
 
-def _plays_part(settings: Settings, name: str) -> bool:
-    return plays_part(name, settings.algorithm, settings.selection)
+def _value(settings: Settings, name: str) -> Any:
+    """A parameter that is not given has its default, if a table can show that."""
+    value = getattr(settings, name)
+    if value is None and name.startswith(PARAM_PREFIX):
+        default = settings.parameters()[name.removeprefix(PARAM_PREFIX)]
+        is_plain = isinstance(default, int | str) or (
+            type(default) is float and math.isfinite(default)
+        )
+        return default if is_plain else None
+    return value
 
 
 def _labels(values: Iterable[tuple[str, Any]]) -> dict[Any, str]:
-    """What to call trails and code. Files of one name from two folders are told apart."""
+    """What to call whatever comes from files. Two of one name are told apart."""
     labels: dict[Any, str] = {}
     for name, value in values:
-        if isinstance(value, UserCode) or isinstance(SETTINGS[name].kind, Trails):
-            label = str(value) if isinstance(value, UserCode) else SETTINGS[name].show(value)
+        is_code = isinstance(value, UserCode)
+        if (
+            is_code or isinstance(value, TruthTable) or SETTINGS[name].several
+        ) and value not in labels:
+            label = code_label(value) if is_code else SETTINGS[name].show(value)
             taken = set(labels.values())
             numbered = (f"{label} ({number})" for number in itertools.count(2))
-            free = next(text for text in itertools.chain([label], numbered) if text not in taken)
-            labels.setdefault(value, free)
+            labels[value] = next(t for t in itertools.chain([label], numbered) if t not in taken)
     return labels
 
 

@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 
 from antlab.errors import printable
 from antlab.experiments.database import ADDED_COLUMNS, format_of, opened, unpack_curve
-from antlab.experiments.facts import Facts, Words, facts_of_format_1, full_settings
+from antlab.experiments.facts import Facts, facts_of_format_1, full_settings
 from antlab.gp.primitives import Primitives
-from antlab.settings import SETTINGS, Settings, percent
+from antlab.problems.task import Words
+from antlab.settings import PARAM_PREFIX, SETTINGS, Settings, percent
 
 VARIANT = "variant"  # stands among the varied settings
-PARAMETER = "params."  # begins the name of a user's parameter
 # A varied value. None is a setting that is unset or plays no part in the cell.
 Value = int | float | str | None
+_NAMED_WITH_THEIR_VALUES = ("cases", "crossover_kind", "start_from", "tie_break", "ties")
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
 
 
@@ -57,7 +58,7 @@ class StoredCell(NamedTuple):
 
     @property
     def is_ant(self) -> bool:
-        return bool(self.settings["trail"])
+        return bool(self.settings["problem"] == "ant")
 
     @property
     def words(self) -> Words:
@@ -204,22 +205,27 @@ def show_value(value: Value, name: str = "") -> str:
     """A float is a rate, unless `name` is that of a user's parameter."""
     if value is None:
         return "–"
-    is_rate = isinstance(value, float) and not name.startswith(PARAMETER)
+    is_rate = isinstance(value, float) and not name.startswith(PARAM_PREFIX)
     return percent(float(value)) if is_rate else printable(str(value))
 
 
 def show_name(name: str) -> str:
-    is_parameter = name.startswith(PARAMETER)
-    return printable(name.removeprefix(PARAMETER) if is_parameter else name.replace("_", "-"))
+    is_parameter = name.startswith(PARAM_PREFIX)
+    return printable(name.removeprefix(PARAM_PREFIX) if is_parameter else name.replace("_", "-"))
 
 
 def describe_values(values: Mapping[str, Value]) -> str:
     """As in "advanced, crossover 60%": names speak for themselves, numbers do not."""
     words = []
     for name, value in values.items():
-        is_name = isinstance(value, str) and (name == VARIANT or not value[:1].isdigit())
+        is_name = isinstance(value, str) and _speaks_for_itself(name, value)
         if is_name and value not in ("true", "false"):
             words.append(show_value(value))
         elif value is not None:
             words.append(f"{show_name(name)} {show_value(value, name)}")
     return ", ".join(words) or "the scenario's settings"
+
+
+def _speaks_for_itself(name: str, value: str) -> bool:
+    is_vague = name in _NAMED_WITH_THEIR_VALUES or name.startswith(PARAM_PREFIX)
+    return name == VARIANT or not (is_vague or value[:1].isdigit())

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
 import filelock
@@ -16,12 +17,22 @@ from antlab import __version__
 from antlab.errors import InputError
 from antlab.evolution import MEASURES
 from antlab.experiments.database import empty_file, fault_code, opened, upgrade
-from antlab.experiments.facts import facts_of, full_settings
+from antlab.experiments.facts import full_settings
 from antlab.experiments.fingerprints import trail_digest
 from antlab.experiments.plan import Cell, Plan
-from antlab.experiments.results import About, Measured, Results, Run, describe_values, show_name
+from antlab.experiments.results import (
+    About,
+    Measured,
+    Results,
+    Run,
+    StoredCell,
+    describe_values,
+    show_name,
+)
+from antlab.experiments.trial import Trial
 from antlab.files import FileKind, check_writable, write_file
 from antlab.problems.ant.trail import format_trail
+from antlab.settings import SETTINGS
 
 _SECONDS_BETWEEN_WRITES = 0.5
 
@@ -161,16 +172,8 @@ def _conflict(results: Results, plan: Plan) -> str | None:
         if stored.key not in cells:
             label = describe_values(stored.varied)
             return f"it is of another sweep, with a cell that this one lacks ({label})"
-        settings = cells[stored.key].settings
-        if stored.settings["algorithm"] == settings.algorithm and stored.engine != settings.engine:
-            return (
-                f"engine {stored.engine} of {settings.algorithm} made it, "
-                f"and engine {settings.engine} gives other runs"
-            )
-        for name, value in full_settings(settings).items():
-            if (old := stored.settings[name]) != value:
-                detail = "" if isinstance(old, list) else f" ({'unset' if old is None else old})"
-                return f"its runs have another {show_name(name)}{detail}"
+        if conflict := _difference(stored, cells[stored.key], results):
+            return conflict
     names = [measure.name for measure in about.measures]
     if set(names) != set(plan.measures):
         return f"its runs have other measures ({', '.join(names) or 'none'})"
@@ -179,9 +182,42 @@ def _conflict(results: Results, plan: Plan) -> str | None:
     return None
 
 
+def _difference(stored: StoredCell, cell: Cell, results: Results) -> str | None:
+    old, new = stored.facts, cell.facts
+    for name, value in full_settings(cell.settings).items():
+        if (name in old.used or name in new.used) and (was := stored.settings[name]) != value:
+            if name == "params":
+                return f"its runs have other parameters ({SETTINGS[name].show(was) or 'none'})"
+            detail = "" if isinstance(was, list) else f" ({'unset' if was is None else was})"
+            return f"its runs have another {show_name(name)}{detail}"
+    if old.engine != new.engine:
+        algorithm = cell.settings.algorithm
+        return f"engine {old.engine} of {algorithm} made it, and {new.engine} gives other runs"
+    if old.numpy is None:
+        # Format 1 kept no note of these, so one run is made again to see if they have changed.
+        run = next(results.runs(stored), None) if cell.settings.code and new.numpy else None
+        if run and not _repeats(cell, run):
+            return (
+                "its runs no longer repeat: NumPy, or a module that the code imports, has changed"
+            )
+    elif changed := sorted(name for name, _ in {*old.modules} ^ {*new.modules}):
+        return f"{changed[0]}, which the code imports, has changed since its runs were made"
+    elif old.numpy != new.numpy:
+        return f"its runs drew from NumPy {old.numpy}, and {new.numpy} may give other numbers"
+    return None
+
+
+def _repeats(cell: Cell, run: Run) -> bool:
+    result = Trial(cell.settings.replace(seed=run.seed)).finish(Event())
+    return (str(result.program), result.mean_size) == (run.program, run.mean_size)
+
+
 def _enter(database: sqlite3.Connection, plan: Plan) -> list[int]:
     """Write the plan, and return the ids of its cells."""
-    measures = [Measured(m, MEASURES[m].label, MEASURES[m].is_share) for m in plan.measures]
+    words = plan.cells[0].facts.words
+    if any(cell.facts.words.error != words.error for cell in plan.cells):
+        words = words._replace(error="error")
+    measures = [Measured(m, MEASURES[m].titled(words), MEASURES[m].is_share) for m in plan.measures]
     facts = Path(plan.name).name, plan.description, plan.runs, measures, plan.measure_every
     engine = max(cell.settings.engine for cell in plan.cells)
     about = msgspec.to_builtins(About(__version__, engine, *facts))
@@ -191,6 +227,7 @@ def _enter(database: sqlite3.Connection, plan: Plan) -> list[int]:
     trails = {
         trail
         for cell in plan.cells
+        if cell.settings.is_ant
         for name in ("trail", "test_trail")
         for trail in getattr(cell.settings, name)
     }
@@ -199,7 +236,7 @@ def _enter(database: sqlite3.Connection, plan: Plan) -> list[int]:
 
     for position, cell in enumerate(plan.cells):
         settings = cell.settings
-        described = cell.varied, full_settings(settings), msgspec.to_builtins(facts_of(settings))
+        described = cell.varied, full_settings(settings), msgspec.to_builtins(cell.facts)
         database.execute(
             "INSERT INTO cells (key, position, budget, varied, settings, facts)"
             " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE"

@@ -14,7 +14,9 @@ from antlab.settings import Settings
 class Trial:
     """Measures are taken in generation 1 and the multiples of `every`."""
 
-    def __init__(self, settings: Settings, measures: Sequence[str] = (), every: int = 1) -> None:
+    def __init__(
+        self, settings: Settings, measures: Sequence[str] = (), every: int = 1, threads: int = 1
+    ) -> None:
         self.settings, self._every = settings, every
         self._points: dict[str, list[float]] = {measure: [] for measure in measures}
         # A GP that is to go on past its solution pauses there, to note what it had spent.
@@ -23,6 +25,7 @@ class Trial:
         self.evolution = Evolution(
             settings.replace(stop_on_solution=True) if self._pauses else settings,
             measures=measures if every == 1 else (),
+            threads=threads,
         )
 
     def so_far(self, stop: Event) -> Result:
@@ -59,12 +62,13 @@ class Trial:
         if self.settings.applies("evaluations"):
             evaluations = cost or result.individuals
         else:  # the GP counts an ant for each trail
-            evaluations = (self._at_solution or result).evaluations // len(self.settings.trails)
+            scored = (self._at_solution or result).evaluations
+            evaluations = scored // max(1, len(self.settings.trails))
         return Run(
             cell=cell,
             number=number,
             seed=result.seed,
-            remaining=result.remaining,
+            remaining=result.error,
             generations=result.generation,
             individuals=result.individuals,
             cost=cost,

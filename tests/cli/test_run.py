@@ -6,8 +6,9 @@ import pytest
 
 import antlab
 from antlab.cli import antlab as commands
+from antlab.settings import SETTINGS
 from tests.conftest import COMMAND, json_lines
-from tests.experiments.conftest import wait_until
+from tests.experiments.conftest import MINE, wait_until
 
 EASY = {"population": 60, "generations": 12, "trail": "generated:3,length=24"}
 
@@ -118,3 +119,30 @@ def test_sigterm_keeps_every_finished_line_and_the_best_ant(tmp_path, ctrl_c):
     assert [run["seed"] for run in runs] == list(range(len(runs)))
     assert f"Solved {sum(run['solved'] for run in runs):,} of {len(runs):,}: " in notes
     assert antlab.load(tmp_path / "best.json").remaining == min(run["error"] for run in runs)
+
+
+def test_other_problems_have_their_own_words_and_none_of_the_ants_options(run):
+    hard = {"problem": "parity-5", "population": 10, "generations": 2, "seed": 1}
+    error = antlab.run(**hard).error
+    first, *rest = run(runs=2, **hard)
+    assert first == f"seed 1: {error} wrong after generation 2"
+    assert rest[-1].startswith("Mean rows wrong: ")
+    assert json.loads(*run("--json", **hard))["error"] == error
+    with pytest.raises(antlab.InputError, match="--trail belongs to the ant, not to parity-5"):
+        run(trail="santa-fe", **hard)
+
+
+def test_a_parameter_given_as_an_option_leaves_the_scenarios_others(run, tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    (tmp_path / "s.toml").write_text("[params]\npressure = 3\nweight = 9")
+    keys = {"selection": "mine.py:selection", "fitness": "mine.py:fitness", "seed": 1, **EASY}
+    [line] = run("s.toml", "--json", param="weight=0.01", **keys)
+    expected = antlab.run(params={"pressure": 3, "weight": 0.01}, **keys)
+    assert json.loads(line)["mean_size"] == expected.mean_size
+
+
+def test_help_lists_each_setting_under_its_group(run):
+    sections = "\n".join(run("--help")).split("\n\n")
+    for setting in SETTINGS.values():
+        [section] = (text for text in sections if text.startswith(f"{setting.group}:"))
+        assert f"\n  --{setting.key.replace('params', 'param')} " in section

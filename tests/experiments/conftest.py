@@ -17,6 +17,32 @@ mutation = ["2%", "5%"]
 measures = ["best", "error-diversity"]
 """
 
+# One of each hook, under its setting's name.
+MINE = """
+import numpy as np
+import antlab
+
+def selection(errors, count, rng, *, population, pressure=1):
+    entrants = rng.integers(len(errors), size=(count, 3))
+    scores = (errors.sum(axis=1) + pressure * population.sizes)[entrants]
+    return entrants[np.arange(count), scores.argmin(axis=1)]
+
+def mutation_kind(program, rng):
+    return antlab.parse(rng.choice(["move", "(progn2 left move)"]))
+
+def crossover_kind(first, second, rng):
+    return first if rng.random() < 0.5 else second
+
+def fitness(population, *, memory, weight=0.5):
+    memory["calls"] = memory.get("calls", 0) + 1
+    return population.total_errors + weight * memory["calls"] * population.sizes
+
+xs = np.array([0.3, 1.7, 2.9])
+problem = antlab.Problem(
+    {"add": 2, "x": 0}, lambda program: abs(program.evaluate({"add": np.add, "x": xs}) - xs**2)
+)
+"""
+
 
 def planned(text, runs=None):
     return plan_sweep(parse_scenario(text), runs)

@@ -89,7 +89,7 @@ HUNDRED = list(range(1, 101))
         ("generations = 9000000\nmeasures = ['best', 'mean']", "see measure-every"),
         ('mutation = [0.05, "5%"]', "mutation lists '5%' twice"),
         ("population = [5, 50]\nelite = 10", "the cell population 5: elite = 10 is more"),
-        ('selection = "lexicase"\ntournament-size = [2, 3]', "no cell's algorithm and scheme"),
+        ('selection = "lexicase"\ntournament-size = [2, 3]', "has no effect with lexicase"),
         ('measures = ["clusters"]', "Did you mean cluster_count"),
         ("[variants.a]\nruns = 3", "runs is for all variants"),
         ('selection = ["tournament", "mine.py:pick"]', "add --selection mine.py:pick"),
