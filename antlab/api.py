@@ -17,6 +17,7 @@ from antlab.program import Program, as_program, notation
 from antlab.saved import SavedAnt, load, save
 from antlab.scenario import Scenario, load_scenario
 from antlab.settings import Settings, task_for
+from antlab.studies import load_results, sweep
 from antlab.user_code import UserCode
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "errors",
     "generate_trail",
     "load",
+    "load_results",
     "load_scenario",
     "load_trail",
     "parse",
@@ -47,6 +49,7 @@ __all__ = [
     "score",
     "score_all",
     "simplify",
+    "sweep",
     "trace",
 ]
 

@@ -12,7 +12,7 @@ from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.files import FileKind, named_file, read_text
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
-from antlab.settings import PARAM_PREFIX, SELECTIONS, SETTINGS, Setting, Settings, setting_named
+from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
 from antlab.typed_toml import parse_toml
 from antlab.user_code import UserCode, require_trust
@@ -76,12 +76,6 @@ class Scenario:
             },
             listed=tuple(dict.fromkeys([*self.listed, *several])),
         )
-
-
-def plays_part(name: str, algorithm: object, selection: object) -> bool:
-    """Whether a setting has any effect under this algorithm and selection scheme."""
-    users = [scheme for scheme, row in SELECTIONS.items() if name in row.uses]
-    return algorithm in SETTINGS[name].algorithms and (not users or selection in users)
 
 
 def built_in_scenarios() -> list[str]:

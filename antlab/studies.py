@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +11,7 @@ from typing import Any
 import numpy as np
 
 from antlab import limits
-from antlab.errors import InputError
-from antlab.experiments.jobs import Threads
-from antlab.experiments.plan import plan_sweep
 from antlab.experiments.results import read_results
-from antlab.experiments.sweep import Sweep
 from antlab.files import named_file
 from antlab.scenario import Scenario, load_scenario, scenario_from_table
 from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings
@@ -86,8 +81,10 @@ def sweep(
     `keys` are those of a scenario file, and override `scenario`. Code that only the scenario names
     must be `trusted`. The same call goes on with a sweep in `out`; without one, no file is kept.
     """
-    if workers and scheduler is not None:
-        raise InputError("give workers for threads or scheduler for a cluster, not both.")
+    from antlab.experiments.cluster import workers_at
+    from antlab.experiments.plan import plan_sweep
+    from antlab.experiments.sweep import Sweep
+
     given = scenario_from_table(_with_lists(keys), "antlab.sweep")
     allowed = [UserCode.named(c) if isinstance(c, str) else c for c in trusted]
     allowed += _code_in(given)
@@ -100,14 +97,8 @@ def sweep(
 
     folder = TemporaryDirectory() if out is None else None
     path = Path(folder.name, "results.db") if folder else named_file(out or "")
-    if scheduler is None:
-        pool: Any = nullcontext(Threads(_WORKERS.read(workers)))
-    else:
-        from antlab.experiments.cluster import connect
-
-        pool = connect(scheduler, wait)
-    with pool as chosen:
-        Sweep(plan, path).run(chosen)
+    with workers_at(scheduler, _WORKERS.read(workers), wait) as pool:
+        Sweep(plan, path).run(pool)
     return SweepResults(path, keeps=folder)
 
 

@@ -21,7 +21,8 @@ from antlab.cli.replay import replay_command
 from antlab.cli.report import report_command
 from antlab.cli.run import run_command
 from antlab.cli.sweep import sweep_command
-from antlab.errors import InputError, suggest
+from antlab.cli.verify import verify_command
+from antlab.errors import OUT_OF_MEMORY, InputError, suggest
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -55,6 +56,7 @@ class _Commands(click.Group):
         lab_command,
         run_command,
         eval_command,
+        verify_command,
         replay_command,
         sweep_command,
         report_command,
@@ -98,7 +100,7 @@ def main() -> NoReturn:
     except BrokenPipeError:
         _leave(PIPE_CLOSED)
     except MemoryError:
-        _leave(BAD_INPUT, "out of memory. Try a smaller population, max-size or --workers.")
+        _leave(BAD_INPUT, OUT_OF_MEMORY)
     except OSError as error:
         _leave(BAD_INPUT, f"{error.filename or 'output'}: {error.strerror or error}.")
     _leave(0)

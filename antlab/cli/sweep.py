@@ -3,7 +3,7 @@
 import shlex
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,14 +18,13 @@ from antlab.cli.output import (
     note_resemblances,
     progress,
 )
-from antlab.errors import InputError, printable
+from antlab.errors import printable
 from antlab.files import named_file
 from antlab.scenario import Axes, Scenario, load_scenario
 from antlab.settings import PARAM_PREFIX, SETTINGS
 from antlab.user_code import UserCode
 
 if TYPE_CHECKING:
-    from antlab.experiments.jobs import Workers
     from antlab.experiments.plan import Plan
     from antlab.experiments.sweep import Sweep
 
@@ -67,10 +66,9 @@ def sweep_command(
     Code that the scenario names runs only if an option names it too. Those options may be
     repeated, and so may a --param, to sweep several values.
     """
-    if workers and scheduler is not None:
-        raise InputError("give --workers for threads or --scheduler for a cluster, not both.")
     scenario, trusted = _with_options(load_scenario(scenario_name), options)
 
+    from antlab.experiments.cluster import workers_at
     from antlab.experiments.plan import plan_sweep
     from antlab.experiments.sweep import Sweep
 
@@ -79,7 +77,7 @@ def sweep_command(
     sweep, began = Sweep(plan, out), time.monotonic()
     if scheduler is None:
         note_compilation()
-    with _workers(workers, scheduler, wait) as pool:
+    with workers_at(scheduler, workers, wait) as pool:
         sweep.run(pool, watching=_watched(sweep))
     cells = f"{len(plan.cells):,} cell{'s' * (len(plan.cells) > 1)} × {plan.runs:,}"
     made = f"made {plan.total - sweep.found:,} in {time.monotonic() - began:.1f} s"
@@ -107,31 +105,20 @@ def _with_options(scenario: Scenario, options: dict[str, Any]) -> tuple[Scenario
     """Options override the scenario, except that naming its own code only allows that to run."""
     axes = {name: tuple(map(SETTINGS[name].read, options.pop(name))) for name in _TAKE_CODE}
     trusted = [value for axis in axes.values() for value in axis if isinstance(value, UserCode)]
-    overrides: Axes = {}
+    params: Axes = {}
     for text in options.pop("params"):
         [(name, value)] = SETTINGS["params"].read(text).items()
-        overrides[PARAM_PREFIX + name] = (*overrides.get(PARAM_PREFIX + name, ()), value)
-    overrides |= {name: (value,) for name, value in given_settings(options).items()}
+        params[PARAM_PREFIX + name] = (*params.get(PARAM_PREFIX + name, ()), value)
+    overrides = {name: (value,) for name, value in given_settings(options).items()}
     for name, axis in axes.items():
         tables = [scenario.values, *scenario.variants.values()]
         named = [value for table in tables for value in table.get(name, ())]
         if not all(isinstance(value, UserCode) and value in named for value in axis):
             overrides[name] = axis
-    return scenario.overridden(overrides), trusted
+    return scenario.overridden(overrides | params), trusted
 
 
 def _note_caveats(plan: "Plan") -> None:
     settings = [cell.settings for cell in plan.cells]
     note_resemblances(dict.fromkeys(t for s in settings for t in (*s.trails, *s.test_trails)))
     note_cluster_sample(plan.measures, max(s.population for s in settings))
-
-
-def _workers(
-    threads: int | None, scheduler: str | None, wait: int
-) -> AbstractContextManager["Workers"]:
-    from antlab.experiments.cluster import connect
-    from antlab.experiments.jobs import Threads
-
-    if scheduler is None:
-        return nullcontext(Threads(threads))
-    return connect(scheduler, wait)

@@ -8,14 +8,14 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module, metadata
 from threading import Event, Thread
 from typing import Any
 
 import antlab
 from antlab.errors import InputError
-from antlab.experiments.jobs import Done, Job, Pending
+from antlab.experiments.jobs import Done, Job, Pending, Threads, Workers
 from antlab.settings import ALGORITHMS
 
 _SECONDS_TO_CONNECT = 5
@@ -206,3 +206,14 @@ def connect(address: str, patience: float) -> Iterator[Cluster]:
     finally:
         with suppress(Exception):
             client.close(timeout=0.3)
+
+
+def workers_at(
+    scheduler: str | None, threads: int | None, patience: float
+) -> AbstractContextManager[Workers]:
+    """A cluster's, or with no scheduler this machine's threads."""
+    if scheduler is None:
+        return nullcontext(Threads(threads))
+    if threads:
+        raise InputError("give --workers for threads or --scheduler for a cluster, not both.")
+    return connect(scheduler, patience)
