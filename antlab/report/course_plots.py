@@ -68,7 +68,7 @@ def measure_curves(cells: list[Summary], factors: list[Factor], measure: Measure
 
 def _arrange(cells: list[Summary], factors: list[Factor]) -> tuple[_Panels, str]:
     """Every cell if there is room, and otherwise the best, with a sentence that says so."""
-    lines, rest = split_lines(factors)
+    lines, rest = split_lines(cells, factors)
     groups = in_panels(cells, rest)
     if len(groups) <= MOST_PANELS:
         return [

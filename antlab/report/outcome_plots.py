@@ -26,7 +26,7 @@ def outcome_pictures(cells: list[Summary], factors: list[Factor]) -> list[Pictur
     numeric = [f for f in factors if f.is_numeric and len(f.levels) >= 3]
     numeric = [f for f in numeric if all(c.varied.get(f.name) is not None for c in cells)]
     if x := max(numeric, key=lambda factor: len(factor.levels), default=None):
-        lines, rest = split_lines([factor for factor in factors if factor != x])
+        lines, rest = split_lines(cells, [factor for factor in factors if factor != x])
         if len(in_panels(cells, rest)) <= MOST_PANELS:
             return [
                 Picture(
@@ -59,10 +59,14 @@ def file_name(name: str) -> str:
     return "".join(c if c.isascii() and c.isalnum() else "-" for c in name.lower())
 
 
-def split_lines(factors: list[Factor]) -> tuple[list[Factor], list[Factor]]:
+def split_lines(cells: list[Summary], factors: list[Factor]) -> tuple[list[Factor], list[Factor]]:
     """The factor that is best shown as lines in one panel, if any, and the rest."""
-    fit = [factor for factor in factors if len(factor.levels) <= drawing.MOST_LINES]
-    lines = sorted(fit, key=lambda f: (f.name in TASK_SETTINGS, f.is_numeric, -len(f.levels)))[:1]
+
+    def unfitness(factor: Factor) -> tuple[bool, bool, int]:
+        panels = in_panels(cells, [other for other in factors if other != factor])
+        return factor.name in TASK_SETTINGS, factor.is_numeric, len(panels)
+
+    lines = sorted((f for f in factors if len(f.levels) <= drawing.MOST_LINES), key=unfitness)[:1]
     return lines, [factor for factor in factors if factor not in lines]
 
 
@@ -98,11 +102,11 @@ def draw_against(
 
 
 def _draw_rows(cells: list[Summary], factors: list[Factor], outcomes: list[Outcome]) -> Figure:
-    lines, rest = split_lines(factors)
+    lines, rest = split_lines(cells, factors)
     groups = grouped(cells, rest)
     cells = [cell for group in groups for cell in group]
     rows = np.arange(len(cells)) + [n / 2 for n, group in enumerate(groups) for _ in group]
-    names = [drawing.wrapped(label(cell, [*rest, *lines]), 45) for cell in cells]
+    names = [drawing.wrapped(label(cell, [*rest, *lines]), 48) for cell in cells]
     row_height = 0.06 + 0.13 * (1 + max(name.count("\n") for name in names))
     figure = Figure((drawing.PAGE_WIDTH, 0.9 + row_height * (rows[-1] + 1)), layout="constrained")
     all_axes = figure.subplots(1, len(outcomes), sharey=True, gridspec_kw={"wspace": 0.06})

@@ -1,7 +1,5 @@
 """Writes a report's files: the page, its figures, and the CSV files."""
 
-import csv
-import math
 from pathlib import Path
 
 import jinja2
@@ -14,7 +12,7 @@ from antlab.report.digest import read_study
 from antlab.report.drawing import render
 from antlab.report.folder import FIGURES, PAGE, replacing_report
 from antlab.report.parts import Report
-from antlab.spreadsheets import inert
+from antlab.spreadsheets import write_rows
 
 
 def write_folder(results_path: Path, folder: Path, generations: bool) -> Report:
@@ -58,15 +56,4 @@ def _write_data(results_path: Path, draft: Path, generations: bool) -> Report:
 
 def _write_csv(path: Path, table: rows.Rows) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(map(_field, row) for row in table)
-
-
-def _field(value: object) -> object:
-    """An unknown number is left empty, and no text can be taken for a spreadsheet's formula."""
-    if isinstance(value, float):
-        return None if math.isnan(value) else value
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str):
-        return inert(value)
-    return value
+        write_rows(file, table)

@@ -29,6 +29,8 @@ class Table(NamedTuple):
         show = _stacked if is_cramped else Text
         labels = [[*map(Text, column)] for column in texts[: self.labels]]
         room = width - sum(2 + min(_WIDEST_LABEL, max(map(len, column))) for column in labels)
+        if is_cramped and room < width / 2:
+            labels, room = [[Text(""), *map(self._joined_labels, self.rows)]], width // 2
         figures: list[list[Text]] = []
         for heading, *column in texts[self.labels :]:
             figures.append([Text(heading), *map(show, column)])
@@ -36,6 +38,11 @@ class Table(NamedTuple):
                 yield _rich_table(labels, figures[:-1], is_cramped)
                 del figures[:-1]
         yield _rich_table(labels, figures, is_cramped)
+
+    def _joined_labels(self, row: list[str]) -> Text:
+        pairs = zip(self.header[: self.labels], row, strict=False)
+        words = (f"{name.lower()} {text}" if text[:1].isdigit() else text for name, text in pairs)
+        return Text(", ".join(word for word in words if word != "–"))
 
 
 def _rich_table(labels: list[list[Text]], figures: list[list[Text]], is_cramped: bool) -> RichTable:
