@@ -1,25 +1,33 @@
 """antlab [SCENARIO]"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from antlab.cli.options import chosen_scenario, given_settings, named_code, setting_options
+from antlab.cli.options import (
+    SettingsCommand,
+    chosen_scenario,
+    given_settings,
+    named_code,
+    setting_options,
+)
 from antlab.errors import InputError
-from antlab.settings import SETTINGS
+from antlab.settings import SETTINGS, Settings
+from antlab.settings.checks import check_params
 from antlab.user_code import UntrustedCodeError, UserCode
 
 if TYPE_CHECKING:
     from antlab.tui.lab.opening import Source
 
 
-@click.command("lab")
+@click.command("lab", cls=SettingsCommand)
 @click.argument("source", metavar="[SCENARIO]", required=False)
 @setting_options()
 def lab_command(source: str | None, **options: Any) -> None:
     """Watch and tune a run. This is what `antlab` alone does.
 
-    In place of a scenario, a saved ant reopens as its whole run.
+    In place of a scenario, a saved ant reopens as its whole run, and a sweep's results open.
     """
     from antlab.tui.app import LabApp
     from antlab.tui.lab.earlier import repeating_command
@@ -29,6 +37,11 @@ def lab_command(source: str | None, **options: Any) -> None:
     opening, trusted = _checked(source, given), named_code(given)
     for code in trusted:
         code.load()
+    if isinstance(opening, Settings):
+        check_params(opening, list(opening.params))
+    if isinstance(opening, Path):
+        run_app(LabApp(trusted=trusted, first=f"studies/{opening}"))
+        return
     run_app(app := LabApp(opening, trusted))
     if run := app.session.run:
         print(f"Repeat this run with: {repeating_command(run.furthest)}")
@@ -36,13 +49,13 @@ def lab_command(source: str | None, **options: Any) -> None:
 
 def _checked(source: str | None, given: dict[str, Any]) -> "Source":
     """What the lab is to open. Anything wrong with it is refused here, before the screen clears."""
-    from antlab.tui.lab.opening import ScenarioSource, read_saved
+    from antlab.tui.lab.opening import ScenarioSource, read_stored
 
-    if source and (saved := read_saved(source)):
+    if source and (saved := read_stored(source)):
         for name, value in given.items():
             if not isinstance(value, UserCode):
                 raise InputError(
-                    f"{source} reopens as it was saved, so --{SETTINGS[name].key} has no place. "
+                    f"{source} opens as it was saved, so --{SETTINGS[name].key} has no place. "
                     "Change it in the lab."
                 )
         return saved

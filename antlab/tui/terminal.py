@@ -18,7 +18,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import AwaitMount, Widget
 
-from antlab.errors import InputError, printable
+from antlab.errors import OUT_OF_MEMORY, InputError, printable
 from antlab.problems.ant.trail import Trail, resemblance
 from antlab.tui.dialogs import Confirm, plain
 from antlab.tui.glyphs import Glyphs
@@ -26,7 +26,6 @@ from antlab.tui.help import Help
 from antlab.tui.palette import Palette
 from antlab.tui.preferences import Preferences, keep_preferences, load_preferences
 
-OUT_OF_MEMORY = "out of memory. Try a smaller population, max-size or --workers."
 _HUNG_UP = 129  # the exit code after SIGHUP
 _PAGING = ("page_up", "page_down", "command_list('page_up')", "command_list('page_down')")
 

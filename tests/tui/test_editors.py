@@ -26,10 +26,24 @@ async def choose(pilot, name, *keys):
 
 
 @piloted
-async def test_every_setting_is_on_show_at_80_by_24():
+async def test_every_setting_and_group_comes_into_view_at_80_by_24():
     async with staged(SettingsScreen(Settings())) as pilot:
         shown = await on_show(pilot)
+        pilot.app.screen.query_one("#form").scroll_end(animate=False)
+        await pilot.pause()
+        shown += await on_show(pilot)
         assert [s.key for s in SETTINGS.values() if f"{s.key} " not in shown] == []
+        assert all(s.group in shown for s in SETTINGS.values())
+
+
+@piloted
+async def test_another_problem_leaves_the_ants_settings_behind():
+    ants = Settings(trail="los-altos", progn4=True, population=30, start_from="move")
+    async with staged(SettingsScreen(ants)) as pilot:
+        await pilot.press("enter", *"er-6", "enter", "down", *"and,not", "enter")
+        assert pilot.app.answer == Settings(
+            problem="multiplexer-6", functions="and,not", population=30
+        )
 
 
 @piloted
@@ -48,8 +62,9 @@ async def test_settings_are_edited_by_keys_alone_and_saved_as_a_scenario():
         series="normal", population=40, progn4=True, trail=["los-altos", "generated:3"]
     )
     async with staged(SettingsScreen(Settings(generations=9))) as pilot:
-        await pilot.press("down", "enter", "home", "enter", "down", *"40", "down", "backspace")
-        await choose(pilot, "progn4", "space", "down", "enter", "end", "enter")
+        await choose(pilot, "series", "enter", "home", "enter")
+        await choose(pilot, "population", *"40", "down", "backspace")
+        await choose(pilot, "progn4", "space", "up", "up", "up", "enter", "end", "enter")
         await enter(pilot, "los-altos + generated:3")
         await pilot.press("ctrl+s", "enter", "ctrl+r")
         assert pilot.app.answer == expected
@@ -74,7 +89,7 @@ async def test_wrong_settings_are_explained_and_neither_applied_nor_dropped():
 @piloted
 async def test_another_algorithm_drops_what_it_would_refuse():
     async with staged(SettingsScreen(Settings(algorithm="random", evaluations=99))) as pilot:
-        await pilot.press("enter", "home", "enter", "ctrl+r")
+        await choose(pilot, "algorithm", "enter", "home", "enter", "ctrl+r")
         assert pilot.app.answer == Settings()
 
 

@@ -90,7 +90,7 @@ async def test_live_changes_act_from_the_next_generation_and_mark_the_charts():
         await settled(pilot)
         result = await press(pilot, "l", "C", "space")
         assert facts(result) == facts(Evolution(ENDLESS, changes=changes).run())
-        assert pilot.app.lab.query_one("#food").plot.marks == {2: "m", 19: "c"}
+        assert pilot.app.lab.query_one("#error").plot.marks == {2: "m", 19: "c"}
         assert "m─" in await on_show(pilot)
 
 

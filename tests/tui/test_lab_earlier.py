@@ -59,6 +59,8 @@ def opened_by(command, monkeypatch):
     [
         load_scenario("koza").settings(seed=3, generations=2),
         ENDLESS.replace(trail=["john-muir", "generated:4"], mutation=1 / 3, stop_on_solution=False),
+        Settings(problem="parity-3", series="advanced", functions="and,nor", generations=2, seed=1),
+        ENDLESS.replace(start_from=["(progn2 move left)", "move"], trail="generated:1-5"),
         Settings(algorithm="archive", evaluations=200, seed=0),
     ],
 )

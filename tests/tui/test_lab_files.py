@@ -8,11 +8,12 @@ import pytest
 
 import antlab
 from antlab import Change, Evolution, Trail, UserCode
+from antlab.cli.lab import lab_command
 from antlab.problems.ant.trail import format_trail
 from antlab.tui.dialogs import Confirm
 from antlab.tui.lab.opening import read_file
 from antlab.tui.replay import ReplayScreen
-from tests.conftest import KOZA, refusal
+from tests.conftest import KOZA
 from tests.tui.lab_stage import (
     ENDLESS,
     LARGE,
@@ -200,6 +201,21 @@ async def test_code_that_a_file_names_runs_only_once_confirmed(kind, agrees):
 
 
 @piloted
+async def test_a_results_file_opens_in_the_studies_and_no_save_replaces_it():
+    antlab.sweep(runs=2, out="d.db", population=10, generations=2, workers=1)
+    before = Path("d.db").read_bytes()
+    async with opened() as pilot:
+        await pilot.press("S")
+        await enter(pilot, "d.db")
+        assert "is not a saved individual" in await on_show(pilot)
+        await pilot.press("escape", "f")
+        await pick(pilot, "d.db")
+        await until(lambda: pilot.app.screen is pilot.app.views.get("studies"))
+        assert pilot.app.screen.path == Path("d.db")
+    assert Path("d.db").read_bytes() == before
+
+
+@piloted
 async def test_code_named_on_the_command_line_needs_no_confirming():
     trusted = [UserCode.named("mine.py:first")]
     async with opened(file_naming_code("saved ant"), trusted=trusted) as pilot:
@@ -213,13 +229,14 @@ async def test_code_named_on_the_command_line_needs_no_confirming():
         (["--mutation", "5"], "is not a rate"),
         (["absent.toml"], "no such scenario or file"),
         (["--selection", "mine.py:absent"], "has no function absent"),
+        (["--param", "few=2"], "no function of this run has the parameter few"),
         (["cut.json"], "not a whole saved individual"),
         (["ant.json", "--seed", "2"], "--seed has no place"),
     ],
 )
-def test_the_command_refuses_in_one_line(cli, arguments, reason):
+def test_the_command_refuses_in_one_line(arguments, reason):
     whole = antlab.save(antlab.run(ENDLESS), "ant.json").read_text()
     Path("cut.json").write_text(whole[:200])
-    process = cli(*arguments)
-    assert reason in refusal(process)
-    assert (len(process.stderr.splitlines()), process.stdout) == (1, "")
+    with pytest.raises(antlab.InputError, match=reason) as refusal:
+        lab_command.main(arguments, standalone_mode=False)
+    assert "\n" not in str(refusal.value)

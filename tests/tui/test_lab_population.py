@@ -8,7 +8,7 @@ import pytest
 import antlab
 from antlab import Evolution
 from antlab.tui.lab.error_picture import pooled
-from antlab.tui.lab.roster import Roster
+from antlab.tui.lab.roster import Roster, graded_merits
 from antlab.tui.replay import ReplayScreen
 from tests.tui.lab_stage import ENDLESS, LARGE, SMALL, opened, press, settled, until
 from tests.tui.stage import on_show, piloted
@@ -39,13 +39,18 @@ def test_the_table_holds_what_each_program_gives_alone():
     programs = programs_of(12)
     roster = Roster.of(Evolution(ENDLESS).advance(12).population)
     left = [antlab.score(program, steps=160).remaining for program in programs]
-    assert roster.columns["Left"].tolist() == left
+    assert roster.columns["Error"].tolist() == left
     assert roster.columns["Size"].tolist() == [program.size for program in programs]
     assert roster.columns["Off"].tolist() == [sum(p.inactive) / p.size for p in programs]
     assert roster.columns["Copies"].tolist() == [Counter(programs)[p] for p in programs]
     means = [np.mean(np.array(left)[roster.clusters == n]) for n in np.unique(roster.clusters)]
     assert len(means) > 1
     assert means == sorted(means)
+
+
+def test_a_graded_error_is_as_bright_as_the_share_that_do_worse():
+    errors = np.array([[0, 2.5], [3, 2.5], [9, 1], [3, np.inf]])
+    assert graded_merits(errors).tolist() == [[1, 0.25], [0.25, 0.25], [0, 0.75], [0.25, 0]]
 
 
 def test_pooling_averages_or_repeats_rows():

@@ -54,6 +54,19 @@ async def test_no_text_is_cut_and_the_trail_is_whole(name):
         assert await faults_at_every_size(pilot, settled) == []
 
 
+@pytest.mark.parametrize(
+    "values",
+    [{"problem": "multiplexer-11"}, {"trail": "generated:1-12", "cases": "trails"}],
+    ids=["a table", "graded"],
+)
+@piloted
+async def test_no_text_is_cut_on_other_problems(values):
+    async with opened(Settings(seed=2, population=40, **values)) as pilot:
+        for name in SCREENS:
+            pilot.app.go(name)
+            assert await faults_at_every_size(pilot, settled, [(80, 24), (120, 35)]) == []
+
+
 @piloted
 async def test_the_trail_grows_as_soon_as_there_is_room():
     async with opened(size=(120, 35)) as pilot:

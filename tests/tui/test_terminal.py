@@ -131,14 +131,14 @@ async def test_typing_narrows_a_list_and_q_is_a_letter_there():
 @piloted
 async def test_the_first_screen_explains_itself_and_messages_leave_the_program_in_sight():
     async with opened() as pilot:
-        await until_shown(pilot, "Goal: evolve an ant that eats all the food.")
+        await until_shown(pilot, "Evolve an ant that eats all the food")
         await until_shown(pilot, "space Play")
         await pilot.press("down", "down")
         await until_shown(pilot, "Crossover: the share of children")
         await pilot.press("question_mark", "tab")
         await until_shown(pilot, "The digit in a neut-progn")
         await pilot.press("escape", "escape")
-        await until_shown(pilot, "Goal:")
+        await until_shown(pilot, "Evolve an ant")
         pilot.app._disable_notifications = False
         await pilot.app.screen.mount(rack := ToastRack(id="textual-toastrack"))
         for _ in range(5):

@@ -1,5 +1,7 @@
 """Every setting in one dialog."""
 
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import ClassVar
 
@@ -7,6 +9,7 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
 from antlab.errors import InputError
@@ -17,11 +20,13 @@ from antlab.tui.dialogs import Dialog, leave, plain, save_as
 from antlab.tui.editors.fields import Listed, Typed, field_for
 from antlab.tui.terminal import key
 
+_OF_THE_PROBLEM = ("functions", "series", "start_from")  # which another does not inherit
+
 
 class SettingsScreen(Dialog[Settings | None]):
     """Dismisses with the settings to apply, or None."""
 
-    HELP = "An empty field takes its default. Settings that the algorithm ignores are skipped."
+    HELP = "An empty field takes its default. Those that do not apply are struck out or dim."
     AUTO_FOCUS = "Listed, Typed"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up", "app.focus_previous", "Previous setting"),
@@ -34,9 +39,11 @@ class SettingsScreen(Dialog[Settings | None]):
     DEFAULT_CSS = """
     SettingsScreen {
         .dialog { width: 84; }
-        #form { height: auto; max-height: 70vh; padding-top: 1; scrollbar-size-vertical: 1; }
+        #form { height: auto; max-height: 68vh; scrollbar-size-vertical: 1; }
         .column { width: 1fr; }
         Label { width: 18; padding-right: 1; text-align: right; }
+        .group { margin-top: 1; color: $text-primary; text-style: bold; }
+        .row.idle Label { color: $text-muted; text-style: italic; }
         .row.current Label { text-style: bold reverse; }
         .row:disabled Label { text-style: strike; }
         .row.wrong Label { color: $text-error; text-style: underline; }
@@ -48,7 +55,7 @@ class SettingsScreen(Dialog[Settings | None]):
             text-overflow: ellipsis;
             &:focus { background: $primary 30%; }
         }
-        #about, #problem { height: 2; }
+        #about, #fault { height: 2; }
         #about { margin-top: 1; }
         .buttons { margin-top: 0; }
     }
@@ -57,6 +64,7 @@ class SettingsScreen(Dialog[Settings | None]):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.given, self._kept = settings, [settings]
+        self._problem = settings.problem
         self.fields: dict[str, Typed | Listed] = {}
 
     def compose(self) -> ComposeResult:
@@ -68,26 +76,39 @@ class SettingsScreen(Dialog[Settings | None]):
             name: HorizontalGroup(Label(field.setting.key), field, classes="row")
             for name, field in self.fields.items()
         }
-        rows = list(self.rows.values())
-        half = -(-len(rows) // 2)
+        groups: dict[str, list[Widget]] = {}
+        for name, row in self.rows.items():
+            group = SETTINGS[name].group
+            groups.setdefault(group, [Static(group, classes="group")]).append(row)
+        parts = list(groups.values())
+        half = -(-len(parts) // 2)
         with self.box("Settings", "↑ ↓ move · ctrl+r apply · ctrl+s save · esc cancel"):
             with _Form(id="form"), HorizontalGroup():
-                yield VerticalGroup(*rows[:half], classes="column")
-                yield VerticalGroup(*rows[half:], classes="column")
+                yield VerticalGroup(*chain(*parts[:half]), classes="column")
+                yield VerticalGroup(*chain(*parts[half:]), classes="column")
             yield Static(id="about", classes="hint")
-            yield Static(id="problem", classes="problem")
+            yield Static(id="fault", classes="problem")
             with Horizontal(classes="buttons"):
                 yield Button("Apply", "primary", action="screen.apply", compact=True)
                 yield Button("Save as scenario", action="screen.save", compact=True)
                 yield Button("Cancel", action="screen.cancel", compact=True)
 
+    def _applying(self) -> list[str]:
+        """As `Settings.applies`, for fields that may not yet make valid settings."""
+        algorithm, problem = self.fields["algorithm"].read(), self.fields["problem"].read()
+        return [
+            name
+            for name, setting in SETTINGS.items()
+            if algorithm in setting.algorithms and (problem == "ant" or not setting.ant_only)
+        ]
+
     def _read(self) -> Settings:
-        algorithm = self.fields["algorithm"].read()
-        used = [name for name, setting in SETTINGS.items() if algorithm in setting.algorithms]
-        values = {name: self.fields[name].read() for name in used}
-        # Another algorithm starts from the defaults, since it may refuse what it does not use.
-        base = self.given if algorithm == self.given.algorithm else Settings()
-        return base.replace(**values)
+        values = {name: self.fields[name].read() for name in self._applying()}
+        # Another algorithm or problem starts from the defaults, since it may refuse the old values.
+        is_alike = all(
+            values[name] == getattr(self.given, name) for name in ("algorithm", "problem")
+        )
+        return self.given.replace(**values) if is_alike else Settings.of(values)
 
     @property
     def unsaved(self) -> str:
@@ -100,20 +121,28 @@ class SettingsScreen(Dialog[Settings | None]):
     @on(Input.Changed)
     @on(Listed.Changed)
     def _check(self) -> Settings | None:
-        algorithm, settings, problem = self.fields["algorithm"].read(), None, ""
+        if self._problem != (chosen := self.fields["problem"].read()):
+            self._problem = chosen
+            for name in _OF_THE_PROBLEM:
+                self.fields[name].reset()
+        applying, settings, problem = self._applying(), None, ""
         try:
             settings = self._read()
         except InputError as error:
             problem = str(error)
         for name, row in self.rows.items():
-            row.disabled = algorithm not in SETTINGS[name].algorithms
+            row.disabled = name not in applying
+            row.set_class(bool(settings and settings.unused(name)), "idle")
             row.set_class(problem.startswith(f"{SETTINGS[name].key} "), "wrong")
-        self.query_one("#problem", Static).update(plain(problem))
+        self.query_one("#fault", Static).update(plain(problem))
         return settings
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         field = event.widget
         about = field.setting.help if isinstance(field, Typed | Listed) else ""
+        with suppress(InputError):
+            if field.id in SETTINGS and (reason := self._read().unused(field.id)):
+                about += f" It has no effect {reason}."
         self.query_one("#about", Static).update(plain(about))
         for row in self.rows.values():
             row.set_class(field.parent is row, "current")

@@ -31,6 +31,9 @@ class Backfill:
             async with aclosing(again.stream(past.generation, seconds=0.1)) as snapshots:
                 async for snapshot in snapshots:
                     end = min([past.generation, *self._cuts[known_cuts:]])
+                    sizes = snapshot.history["size"][:end]
+                    if not np.array_equal(sizes, past.history["size"][: len(sizes)]):
+                        break  # a user's function has made it another run
                     self._columns |= {name: snapshot.history[name][:end] for name in names}
                     grown()
                     if snapshot.generation >= end or time.monotonic() > deadline:

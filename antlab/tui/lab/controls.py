@@ -2,23 +2,27 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.message import Message
 
 from antlab.errors import InputError
-from antlab.settings import SELECTIONS, SERIES, SETTINGS, Settings, percent
+from antlab.settings import PARAM_PREFIX, SELECTIONS, SERIES, SETTINGS, Settings, percent
 from antlab.tui.dialogs import Ask, Pick
 from antlab.tui.terminal import key
-from antlab.tui.widgets.slider import Control, Slider, Switcher
+from antlab.tui.widgets.rows import shortened
+from antlab.tui.widgets.slider import Control, Slider, Stepper, Switcher
 from antlab.user_code import UserCode
 
 # Per node, anything past 15% is much the same, so the low rates get most of the track.
 _MUTATION_STOPS = [p / 100 for p in (*range(15), *range(15, 30, 5), *range(30, 101, 10))]
 _CROSSOVER_STOPS = [p / 100 for p in range(0, 101, 5)]
+_LONGEST_LABEL = 16
+
 _SERIES = {
     "normal": "no code can be switched off",
     "simple": "choosers can switch code off",
@@ -52,11 +56,15 @@ class Controls(Vertical):
     DEFAULT_CSS = """
     Controls {
         height: auto;
+        overflow-y: auto;
+        scrollbar-size-vertical: 1;
         padding: 0 1;
         &.in-pairs { layout: grid; grid-size-columns: 2; grid-rows: 1; grid-gutter: 0 2; }
     }
     """
-    NAMES: ClassVar[tuple[str, ...]] = ("mutation", "crossover", "selection", "series")
+
+    class Refilled(Message):
+        """There are other controls for the parameters of the user's functions."""
 
     def __init__(self, session: Tunable) -> None:
         super().__init__()
@@ -67,17 +75,40 @@ class Controls(Vertical):
             Switcher("Selection", session.schemes, id="selection"),
             Switcher("Series", list(SERIES), id="series"),
         ]
-        self._controls = dict(zip(self.NAMES, controls, strict=True))
+        self._controls = {control.setting: control for control in controls}
+        self._code: dict[str, UserCode] = {}
 
     def compose(self) -> ComposeResult:
         yield from self._controls.values()
 
     def show(self) -> None:
-        if settings := self._session.current:
-            for name, control in self._controls.items():
-                control.disabled = not settings.applies(name)
-                control.show(getattr(settings, name))
-                control.about = _about(name, settings)
+        if not (settings := self._session.current):
+            return
+        if settings.code != self._code:
+            self._code = settings.code
+            self._find_parameters(settings)
+        for name, control in self._controls.items():
+            value = getattr(settings, name)
+            control.disabled = not settings.applies(name)
+            control.about = _about(name, settings)
+            control.show(
+                control.default if value is None and isinstance(control, Stepper) else value
+            )
+
+    @work(exclusive=True, group="parameters")
+    async def _find_parameters(self, settings: Settings) -> None:
+        try:
+            declared = await asyncio.to_thread(settings.parameters)  # this may run the user's file
+        except InputError:  # the run itself says why
+            declared = {}
+        for name in [name for name in self._controls if name.startswith(PARAM_PREFIX)]:
+            self._controls.pop(name).remove()
+        for name, default in declared.items():
+            control = Stepper(shortened(name, _LONGEST_LABEL), PARAM_PREFIX + name, default)
+            self._controls[control.setting] = control
+            self.mount(control)
+        self.show()
+        self.call_after_refresh(self.post_message, self.Refilled())
 
     def nudge(self, name: str, direction: int) -> None:
         self.show()
@@ -95,6 +126,8 @@ class Controls(Vertical):
 
     @work(exclusive=True)
     async def enter(self, name: str) -> None:
+        if name not in self._controls:  # its function has just been switched away from
+            return
         setting, now, ask = SETTINGS[name], self._controls[name].value, self.app.push_screen_wait
         if name == "series":
             value = await ask(
@@ -103,8 +136,8 @@ class Controls(Vertical):
         elif name == "selection":
             value = await self._pick_scheme(now)
         else:
-            hint = f"{setting.help} Write it as in 0.05 or 5%."
-            value = await ask(Ask(name.capitalize(), setting.show(now), hint, setting.read))
+            control = self._controls[name]
+            value = await ask(Ask(control.label, setting.show(now), control.about, setting.read))
         if value is not None:
             self._session.change(**{name: value})
 
@@ -129,6 +162,8 @@ class Controls(Vertical):
 
 
 def _about(name: str, settings: Settings) -> str:
+    if name.startswith(PARAM_PREFIX):
+        return f"{name.removeprefix(PARAM_PREFIX)}: a parameter of your own function."
     if name == "mutation":
         part = "each node of a child" if settings.mutation_kind == "point" else "a child"
         return f"Mutation: the chance that {part} is changed at random."
@@ -136,7 +171,7 @@ def _about(name: str, settings: Settings) -> str:
         return "Crossover: the share of children that get a branch from a second parent."
     if name == "series":
         return f"Series: {_SERIES[settings.series]}. A change starts a new run."
-    return f"Selection picks the parents: {_scheme(settings.selection)}."
+    return f"Selection: {_scheme(settings.selection)}."
 
 
 def _scheme(scheme: object) -> str:

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from antlab.problems.ant.traces import Score
 
 _LEAST_RIGHT, _THREE_COLUMNS = 46, 96  # widths
-_LEAST_DETAILS = 7  # rows
+_LEAST_PROGRAM, _LEAST_DETAILS, _LEAST_BESIDE = 5, 7, 30  # heights
+_MOST_CONTROLS = 8  # any more scroll
 
 
 class Dashboard(RunView):
@@ -71,6 +72,11 @@ class Dashboard(RunView):
         yield self._panels
         yield Footer(compact=True, show_command_palette=False)
 
+    @property
+    def _settings(self) -> Settings | None:
+        """Those of the run on show, or until there is one, of the one to come."""
+        return self.session.run.snapshot.settings if self.session.run else self.session.current
+
     def on_screen_resume(self) -> None:
         self.session.play(held=False)
 
@@ -81,6 +87,9 @@ class Dashboard(RunView):
     def on_trail_grid_rescaled(self) -> None:
         self._legend.show(*self.walker.entries())
         self._tree_legend.show(*self.program_tree.entries())
+
+    def on_controls_refilled(self) -> None:
+        self.paint_soon()
 
     def on_control_moved(self, event: Control.Moved) -> None:
         if event.name == "pace":
@@ -93,7 +102,7 @@ class Dashboard(RunView):
     def _explain(self) -> None:
         if isinstance(self.focused, Control):
             self._hint.show([(self.focused.about, "muted")])
-        elif settings := self.session.current:
+        elif (settings := self._settings) and (self.session.run or not settings.code):
             self._hint.show(*wording.goal(settings))
 
     def paint(self) -> None:
@@ -105,7 +114,7 @@ class Dashboard(RunView):
         if (measures := self.charted[-self.statistics.room :]) != session.measures:
             session.chart(measures)
         self.statistics.show(run, measures)
-        if not (settings := run.snapshot.settings if run else session.current):
+        if not (settings := self._settings):
             return
         is_new, self._run_shown = run is not self._run_shown, run
         playing, ended = session.playback.playing, bool(run and run.state is State.ENDED)
@@ -113,7 +122,9 @@ class Dashboard(RunView):
         self.walker.show(program, settings, self.trail_number, hurry=is_new or ended or not playing)
         self.walker.walk(self.is_active and (playing or ended))
         self._panels.rearrange()
-        if self._keys_shown != (keys := (bool(run), playing, ended, bool(session.earlier))):
+        if self._keys_shown != (
+            keys := (bool(run), settings.is_ant, playing, ended, bool(session.earlier))
+        ):
             self._keys_shown = keys
             self.refresh_bindings()
         if is_new:
@@ -136,14 +147,15 @@ class Dashboard(RunView):
     def _plan(self, size: Size) -> dict[Widget, Region]:
         """The grid comes first. The controls go under it, or across the screen, or beside it."""
         plan: dict[Widget, Region] = {}
-        count = len(self.controls.children)
-        strip, hint = -(-count // 2), int(self._hint.visible)
-        width = min(size.width - _LEAST_RIGHT, size.width // 2 + 14)
-        below = 1 + strip + hint  # the legend, the controls and the hint
-        board = self.walker.size_within(Size(max(34, width), size.height - below), below)
-        spare = size.height - board.height - 1 - hint
-        is_boxed = spare >= count + 2
-        if spare < strip:
+        count = min(len(self.controls.children), _MOST_CONTROLS)
+        pairs, hint = -(-count // 2), int(self._hint.visible)
+        width = max(34, min(size.width - _LEAST_RIGHT, size.width // 2 + 14))
+        wanted = 1 + pairs + hint  # rows for the legend, the controls in pairs and the hint
+        board = self.walker.size_within(Size(width, size.height - wanted), wanted)
+        under = size.height - board.height - hint
+        is_boxed = under >= 1 + count + 2
+        is_beside = under < 2 or (under < 1 + pairs and size.height >= _LEAST_BESIDE)
+        if is_beside:
             plan[self.walker], right = take_left(size.region, board.width)
             plan[self._hint], right = take_bottom(right, 2 * hint)
             plan[self._legend], right = take_bottom(right, 1)
@@ -151,20 +163,20 @@ class Dashboard(RunView):
         else:
             plan[self._hint], body = take_bottom(size.region, hint)
             if not is_boxed:
-                plan[self.controls], body = take_bottom(body, strip)
+                plan[self.controls], body = take_bottom(body, min(pairs, under))
             left, right = take_left(body, board.width)
-            if is_boxed and spare - count - 2 >= _LEAST_DETAILS:
-                plan[self._details], left = take_bottom(left, spare - count - 2)
+            if (spare := under - (1 + count + 2)) >= _LEAST_DETAILS:
+                plan[self._details], left = take_bottom(left, spare)
             if is_boxed:
                 plan[self.controls], left = take_bottom(left, count + 2)
-            plan[self._legend], plan[self.walker] = take_bottom(left, 1)
+            plan[self._legend], plan[self.walker] = take_bottom(left, int(under > pairs))
         self.controls.set_class(is_boxed, "panel")
-        self.controls.set_class(spare >= strip and not is_boxed, "in-pairs")
+        self.controls.set_class(not is_beside and not is_boxed, "in-pairs")
         return plan | self._plan_right(right)
 
     def _plan_right(self, room: Region) -> dict[Widget, Region]:
         plan: dict[Widget, Region] = {}
-        run, settings = self.session.run, self.session.current
+        run, settings = self.session.run, self._settings
         plan[self._state], room = take_top(room, 1)
         if (
             not self.session.waiting_for
@@ -176,7 +188,8 @@ class Dashboard(RunView):
         if room.width >= _THREE_COLUMNS:
             plan[self.statistics], room = take_left(room, room.width * 8 // 13)
         else:
-            plan[self.statistics], room = take_top(room, max(12, room.height * 5 // 8))
+            rows = min(max(12, room.height * 5 // 8), room.height - _LEAST_PROGRAM)
+            plan[self.statistics], room = take_top(room, rows)
         if settings and len(wording.all_trails(settings)) > 1:
             plan[self._score_summary], room = take_top(room, 1)
         plan[self._tree_legend], plan[self.program_tree] = take_bottom(room, int(room.height >= 9))

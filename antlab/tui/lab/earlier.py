@@ -14,7 +14,7 @@ from platformdirs import user_state_path
 from antlab.errors import InputError, printable
 from antlab.program import Program
 from antlab.settings import SETTINGS, Setting, Settings
-from antlab.settings.kinds import Trails
+from antlab.tui.editors.fields import typed_parts
 
 if TYPE_CHECKING:
     from antlab.evolution import Change, Evolution, Result
@@ -44,25 +44,33 @@ class EarlierRun:
 
 def _options_for(settings: Settings) -> list[str] | None:
     """The command line's options that give these settings, if any can."""
-    options, defaults = [], Settings()
+    defaults = Settings(problem=settings.problem)
+    options = []
     for name, setting in SETTINGS.items():
-        if (value := getattr(settings, name)) == getattr(defaults, name):
+        value = getattr(settings, name)
+        if value == (setting.default if name == "problem" else getattr(defaults, name)):
             continue
         if isinstance(value, bool):
             options.append(f"--{'' if value else 'no-'}{setting.key}")
         elif (texts := _typed(setting, value)) is None:
             return None
         else:
-            options += [word for text in texts for word in (f"--{setting.key}", text)]
+            options += [word for text in texts for word in (_flag(setting), text)]
     return options
+
+
+def _flag(setting: Setting) -> str:
+    return "--param" if setting.name == "params" else f"--{setting.key}"
 
 
 def _typed(setting: Setting, value: Any) -> list[str] | None:
     """What to type after the option, each time that it is given, to get `value` back."""
-    several = isinstance(setting.kind, Trails)
-    texts = [trail.name for trail in value] if several else [str(setting.write(value))]
+    texts = typed_parts(setting, setting.show(value))
     with suppress(InputError):
-        if setting.read(texts if several else texts[0]) == value and "".join(texts).isprintable():
+        if (
+            setting.read(texts if setting.several else texts[0]) == value
+            and "".join(texts).isprintable()
+        ):
             return texts
     return None
 
@@ -74,12 +82,16 @@ def repeating_command(result: "Result") -> str:
     return printable(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
 
 
+def file_name(result: "Result") -> str:
+    return f"{result.settings.task.words.individual}-{result.seed}.json"
+
+
 def _put_away(result: "Result") -> Path:
     from antlab.saved import save
 
     folder = user_state_path("antlab") / "runs"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        return save(result, folder / f"ant-{result.seed}.json", overwrite=False)
+        return save(result, folder / file_name(result), overwrite=False)
     except (OSError, InputError):  # no home to write in
-        return save(result, f"ant-{result.seed}.json", overwrite=False)
+        return save(result, file_name(result), overwrite=False)

@@ -1,4 +1,4 @@
-"""The picture of who eats what: individuals down, grouped by cluster, and pellets across."""
+"""The picture of errors: individuals down, grouped by cluster, and cases across."""
 
 from itertools import groupby
 
@@ -28,31 +28,34 @@ def pooled(values: NDArray[np.generic], count: int) -> NDArray[np.float64]:
 class ErrorPicture(RosterView):
     def __init__(self) -> None:
         super().__init__()
-        self._eats = np.zeros((0, 0), np.bool_)
+        self._merits: NDArray[np.generic] = np.zeros((0, 0))
         self._painted: tuple[object, list[Row]] = (None, [])
 
     def show(self, roster: Roster) -> None:
-        self.roster, self._eats = roster, np.zeros((0, 0), np.bool_)
+        self.roster, self._merits = roster, np.zeros((0, 0))
         self.order = np.flatnonzero(roster.clusters)
-        if roster.eats is not None and roster.eats.size:
-            eats = roster.eats[self.order]
-            eats = eats[:, np.argsort(-eats.sum(axis=0), kind="stable")]
-            alike = np.packbits(~eats[:, :512], axis=1).T[::-1]
-            rows = np.lexsort((*alike, -eats.sum(axis=1), roster.clusters[self.order]))
-            self.order, self._eats = self.order[rows], eats[rows]
+        if roster.merits is not None and roster.merits.size:
+            merits = roster.merits[:, np.argsort(-roster.merits.sum(axis=0), kind="stable")]
+            alike = np.packbits(merits[:, :512] < 1, axis=1).T[::-1]
+            rows = np.lexsort((*alike, -merits.sum(axis=1), roster.clusters[self.order]))
+            self.order, self._merits = self.order[rows], merits[rows]
         self.redraw()
 
     def entries(self) -> list[Row]:
         """For a `Legend`."""
         inks = [Style(color=self.tint(_CLUSTER_INKS[1], strength)) for strength in _STRENGTHS]
-        samples = [
+        samples: Row = [
             (_SHADES[n], "plain") if needs_shapes(self.app) else ("■", inks[n]) for n in (4, 2)
         ]
+        names = "right", "some here are", "wrong"
+        if self.roster and (task := self.roster.population.settings.task).graded:
+            names = "no error", "less than others'", "the most error"
+        elif self.roster and task.is_ant:
+            names = "eats it", "some here do", "misses it"
+        marks: Row = [*samples, ("blank:", "plain"), ("1 2 3", "plain")]
         return [
-            [samples[0], (" eats it", "muted")],
-            [samples[1], (" some here do", "muted")],
-            [("blank", "plain"), (" misses it", "muted")],
-            [("1 2 3", "plain"), (" clusters, the best first", "muted")],
+            [mark, (f" {name}", "muted")]
+            for mark, name in zip(marks, [*names, "clusters, the best first"], strict=True)
         ]
 
     def on_click(self, event: events.Click) -> None:
@@ -65,8 +68,8 @@ class ErrorPicture(RosterView):
     def draw(self, width: int, height: int) -> list[Row]:
         if not self.roster or width <= _MARGIN:
             return []
-        if not self._eats.size:
-            amount = "too many pellets to draw" if self.roster.eats is None else "no pellets"
+        if not self._merits.size:
+            amount = "too many cases to draw" if self.roster.merits is None else "no cases"
             return [[(f" There are {amount}.", "muted")]]
         occasion = self.roster, width, height, self.style_of("first")
         if self._painted[0] != occasion:
@@ -80,7 +83,7 @@ class ErrorPicture(RosterView):
 
     def _paint(self, roster: Roster, width: int, height: int) -> list[Row]:
         per_row = 1 if needs_shapes(self.app) else 2
-        shares = pooled(pooled(self._eats, per_row * height).T, width).T
+        shares = pooled(pooled(self._merits, per_row * height).T, width).T
         levels = np.ceil(shares * 3).astype(int) + (shares >= 1)
         firsts = np.arange(per_row * height) * len(self.order) // (per_row * height)
         clusters = roster.clusters[self.order[firsts]]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from antlab import limits
 from antlab.errors import InputError
+from antlab.program import Program
 from antlab.settings import Settings
 from antlab.tui.lab.backfill import Backfill
 
@@ -58,6 +59,7 @@ class _Winding:
 
     generation: int
     tunings: dict[str, Any] = field(default_factory=dict)
+    newcomers: list[Program] = field(default_factory=list)
 
 
 class Audience(Protocol):
@@ -151,8 +153,23 @@ class LiveRun:
         self._tune(values)
         self._endings |= {name: values[name] for name in _ENDINGS if name in values}
 
+    def inject(self, programs: list[Program]) -> None:
+        """Put programs in the next generation. A run that has ended is given one."""
+        if isinstance(self._duty, _Winding):
+            self._duty.newcomers += programs
+            return
+        self._on_show.inject(programs)
+        self._take_up_edit()
+        if self.state is State.ENDED:
+            self._prolong()
+        self.wake()
+
     def go_on(self) -> None:
-        """Prolong a run that has ended: past its solution, or by as much again."""
+        self._prolong()
+        self.playback.playing = True
+
+    def _prolong(self) -> None:
+        """Past the run's solution, or by as much again."""
         current, first, values = self.current, self.snapshot.settings, dict[str, Any]()
         if self.snapshot.solved:
             values["stop_on_solution"] = False
@@ -162,7 +179,6 @@ class LiveRun:
             else:
                 values["generations"] = current.generations + first.generations
         self._tune(values)
-        self.playback.playing = True
 
     def _tune(self, values: dict[str, Any]) -> None:
         current = self.current
@@ -194,10 +210,16 @@ class LiveRun:
                     try:
                         await self._do_duty()
                     except (InputError, MemoryError) as error:
-                        self.playback.playing, self._duty = False, _Duty.RETAKE_SNAPSHOT
-                        self._audience.refuse(error)
+                        self._halt(error)
         finally:
             self._stop.set()
+
+    def _halt(self, error: InputError | MemoryError) -> None:
+        """Pause, and show how far the run got, unless that is what failed."""
+        retaking = self._duty is _Duty.RETAKE_SNAPSHOT
+        self._duty = _Duty.FOLLOW_PLAYBACK if retaking else _Duty.RETAKE_SNAPSHOT
+        self.playback.playing = False
+        self._audience.refuse(error)
 
     def _start_measures(self, backfills: asyncio.TaskGroup) -> None:
         if new := [name for name in self._measures if name not in self.leader.measures]:
@@ -252,6 +274,8 @@ class LiveRun:
         if winding.generation == goal:  # the user has asked for no other since
             self._duty = _Duty.FOLLOW_PLAYBACK
             self._tune(winding.tunings)
+            if winding.newcomers:
+                self.inject(winding.newcomers)
 
     def _show(self, snapshot: "Snapshot") -> None:
         self.snapshot = snapshot

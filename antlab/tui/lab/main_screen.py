@@ -10,15 +10,16 @@ from textual.screen import Screen
 from antlab.errors import InputError
 from antlab.files import SAVED_FILE
 from antlab.problems.ant.trail import Trail
-from antlab.settings import SETTINGS, Setting
+from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings
 from antlab.settings.kinds import Count
 from antlab.tui.dialogs import Ask, Pick, offer, save_as
 from antlab.tui.lab import wording
 from antlab.tui.lab.controls import CONTROL_BINDINGS
 from antlab.tui.lab.dashboard import Dashboard
+from antlab.tui.lab.earlier import file_name
 from antlab.tui.lab.live import LiveRun, State
 from antlab.tui.lab.opening import Opener
-from antlab.tui.lab.session import Session
+from antlab.tui.lab.session import Session, without_idle_params
 from antlab.tui.terminal import key
 from antlab.tui.widgets.slider import Control
 
@@ -37,7 +38,7 @@ _WITHOUT_A_RUN = (
 class LabScreen(Dashboard):
     HELP = """
 The grid shows the whole path of the best ant so far, and the ant walks it at its own pace. \
-A better ant takes over after a second.
+A better ant takes over after a second. On other problems the cases stand there instead.
 
 A change to a rate or the scheme acts from the next generation, and marks the charts with its \
 key: m, c or l (* for any other setting).
@@ -62,9 +63,9 @@ replaced or forked from.
         key("up,down,left,right", "focus_controls", "Go to the controls"),
         key("escape", "leave_controls", "Leave the controls"),
         key("v", "replay", "Replay the best ant", "Replay"),
-        key("s", "save", "Save the best ant", "Save"),
-        key("S", "save_as", "Save the best ant as…"),
-        key("f", "open", "Open scenario, trail, ant"),
+        key("s", "save", "Save the best, with its run", "Save"),
+        key("S", "save_as", "Save it as…"),
+        key("f", "open", "Open a file or a scenario"),
         key("d", "charts", "Choose the charts' measures"),
         key("t", "trails", "Scores on each trail"),
         key("a", "settings", "Edit all the settings"),
@@ -93,6 +94,9 @@ replaced or forked from.
             "pause": playing and not ended,
             "play": not playing and not ended,
             "go_on": ended,
+            **dict.fromkeys(
+                ("replay", "trails", "draw"), bool(run and run.snapshot.settings.is_ant)
+            ),
             "undo": bool(self.session.earlier),
             "focus_controls": not self.focused,
             "leave_controls": bool(self.focused),
@@ -161,14 +165,22 @@ replaced or forked from.
         def write(path: Path) -> None:
             save(snapshot, path)
 
-        save_as(self.app, "Save the best ant", self._file_name, write, self._saved, kind=SAVED_FILE)
+        save_as(
+            self.app,
+            "Save the best, with its run",
+            self._file_name,
+            write,
+            self._saved,
+            kind=SAVED_FILE,
+        )
 
     @property
     def _file_name(self) -> str:
-        return f"ant-{self._run.snapshot.seed}.json"
+        return file_name(self._run.snapshot)
 
     def _saved(self, path: Path) -> None:
-        self.notify(f"Saved the best ant and its run as {path}")
+        best = self._run.snapshot.settings.task.words.individual
+        self.notify(f"Saved the best {best} and its run as {path}")
 
     def action_replay(self) -> None:
         snapshot = self._run.snapshot
@@ -182,9 +194,9 @@ replaced or forked from.
     def action_charts(self) -> None:
         from antlab.evolution import MEASURES
 
-        shown = self.session.measures
+        shown, words = self.session.measures, self._run.snapshot.settings.task.words
         names = [name for name in MEASURES if name not in ("best", "mean")]
-        choices = [(f"{'✓' if n in shown else ' '} {MEASURES[n].label}", n) for n in names]
+        choices = [(f"{'✓' if n in shown else ' '} {MEASURES[n].titled(words)}", n) for n in names]
 
         def toggle(name: str | None) -> None:
             if name in shown:
@@ -213,8 +225,13 @@ replaced or forked from.
         before = self.session.current
         assert before
 
-        def apply(after: Any) -> None:
-            values = {name: getattr(after or before, name) for name in SETTINGS}
+        def apply(after: Settings | None) -> None:
+            if not after:
+                return
+            params = [PARAM_PREFIX + name for name in {**before.params, **after.params}]
+            values = {
+                name: getattr(after, name) for name in [*SETTINGS, *params] if name != "params"
+            }
             changed = {name: v for name, v in values.items() if v != getattr(before, name)}
             if changed and all(SETTINGS[name].live for name in changed):
                 self.session.change(**changed)
@@ -222,7 +239,8 @@ replaced or forked from.
                 self._lab.note_resemblances(
                     [*changed.get("trail", ()), *changed.get("test_trail", ())]
                 )
-                self.session.start(after)
+                is_typed = after.params != before.params  # and so a misspelling should be refused
+                self.session.start(after if is_typed else without_idle_params(after))
 
         self.app.push_screen(SettingsScreen(before), apply)
 

@@ -1,4 +1,4 @@
-"""Opens scenarios, saved ants, trails and programs in the lab."""
+"""Opens scenarios, saved runs, trails, tables, programs and results in the lab."""
 
 import asyncio
 import os
@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from antlab.errors import InputError, located
+from antlab.errors import OUT_OF_MEMORY, InputError, located
+from antlab.experiments.database import is_results_file
 from antlab.files import holds_json, named_file, read_text
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.program import Program, parse_all
@@ -19,17 +20,17 @@ from antlab.scenario import Scenario, built_in_scenarios, load_scenario
 from antlab.settings import Settings
 from antlab.tui.dialogs import Ask, Confirm, Pick
 from antlab.tui.lab.session import Session
-from antlab.tui.terminal import OUT_OF_MEMORY
 from antlab.user_code import UntrustedCodeError
 
 if TYPE_CHECKING:
     from antlab.evolution import Evolution
     from antlab.saved import SavedAnt
+    from antlab.tui.studies.screen import StudiesScreen
 
 Value = TypeVar("Value")
 
-_KINDS = {".json": "saved ant", ".toml": "scenario", ".trl": "trail", ".csv": "trail"}
-_KINDS |= {".txt": "file", ".stat": "program"}
+_KINDS = {".json": "saved run", ".toml": "scenario", ".trl": "trail", ".csv": "file"}
+_KINDS |= {".txt": "file", ".stat": "program", ".db": "results"}
 _MOST_FILES = 200
 
 
@@ -45,14 +46,16 @@ class SavedSource:
     saved: "SavedAnt"
 
 
-Source = Settings | ScenarioSource | SavedSource | Trail | list[Program]
+Source = Settings | ScenarioSource | SavedSource | Trail | list[Program] | Path  # of results
 
 
-def read_saved(name: str) -> SavedSource | None:
-    """The saved ant, if that is what the file holds."""
+def read_stored(name: str) -> SavedSource | Path | None:
+    """A saved run or a sweep's results, if that is what the file holds."""
     path = named_file(name)
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return None
+    if is_results_file(path):
+        return path
     with located(path):
         if not holds_json(path, text := read_text(path)):
             return None
@@ -64,16 +67,29 @@ def read_saved(name: str) -> SavedSource | None:
 def read_file(name: str) -> Source:
     """Whatever the file holds. A name that is no file is taken for a trail's or a recipe."""
     path = named_file(name)
-    if saved := read_saved(name):
-        return saved
+    if stored := read_stored(name):
+        return stored
     if path.suffix.lower() == ".toml" or name in built_in_scenarios():
         return ScenarioSource(load_scenario(name))
+    if path.suffix.lower() == ".csv":
+        return _table_or_trail(name)
     if path.suffix and not name.startswith("generated:"):
         with located(path):
             text = read_text(path)
             if re.search(r"prog[n234]|if.?food.?ahead", text, re.IGNORECASE):
                 return parse_all(text)
     return load_trail(name)
+
+
+def _table_or_trail(name: str) -> Source:
+    """Only a truth table has a header of names over nothing but 0 and 1."""
+    try:
+        return Settings(problem=name)
+    except InputError as not_a_table:
+        try:
+            return load_trail(name)
+        except InputError as error:
+            raise InputError(f"As a trail, {error} As a truth table, {not_a_table}") from None
 
 
 def _offers() -> Iterator[tuple[str, str, Callable[[], Source]]]:
@@ -108,7 +124,7 @@ class Opener:
         if number < len(offers):
             read = offers[number][2]
         else:
-            hint = "A scenario, saved ant, program or trail, or a recipe such as generated:7."
+            hint = "A scenario, saved run, program, trail, table or results, or generated:7."
             name = await self._app.push_screen_wait(Ask("Open a file", hint=hint, read=str.strip))
             if not name:
                 return
@@ -133,13 +149,20 @@ class Opener:
                 case SavedSource():
                     await self._reopen(source)
                 case Trail():
-                    settings = session.afresh or Settings()
+                    settings = self._ant_settings
                     self._start(settings.replace(trail=source, steps=None), play)
+                case Path():
+                    cast("StudiesScreen", self._app.go("studies")).open(source)
                 case _:
-                    self._app.replay(source, list((session.current or Settings()).trails))
+                    self._app.replay(source, list(self._ant_settings.trails))
         except InputError as error:
             self._app.refuse(error)
         self._keep_a_run()
+
+    @property
+    def _ant_settings(self) -> Settings:
+        settings = self._session.afresh
+        return settings if settings and settings.is_ant else Settings()
 
     def _start(self, settings: Settings, play: bool) -> None:
         self._app.note_resemblances([*settings.trails, *settings.test_trails])
@@ -161,12 +184,13 @@ class Opener:
                 error = InputError(OUT_OF_MEMORY)
             self._app.notify(f"{source.name}: {error}", severity="warning", timeout=15)
             self._keep_a_run()
-            self._app.replay([saved.program], list(saved.trails))
+            if saved.trails:
+                self._app.replay([saved.program], list(saved.trails))
 
         if recipe := await self.with_leave(source.name, lambda: saved.recipe(session.trusted)):
             session.replace_run(recipe[0], build, "Making the saved run again…", only_replay, False)
         else:
-            only_replay(InputError("without its code, only the ant replays."))
+            only_replay(InputError("its run cannot be made again without its code."))
 
     async def with_leave(self, name: str, read: Callable[[], Value]) -> Value | None:
         """What `read` gives once the user has agreed to all the code named, or else None."""
@@ -176,7 +200,7 @@ class Opener:
             except UntrustedCodeError as error:
                 assert error.code
                 question = (
-                    f"{name} names code: the function {error.code.name} in {error.code.path}.\n\n"
+                    f"{name} names code: {error.code.name} in {error.code.path}.\n\n"
                     "That file can do whatever you can on this computer. Run it?"
                 )
                 if not await self._app.push_screen_wait(Confirm(question, "Run it", "Do not")):

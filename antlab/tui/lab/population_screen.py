@@ -24,18 +24,19 @@ from antlab.tui.widgets.tree import ProgramTree
 if TYPE_CHECKING:
     from antlab.evolution import Population
 
-_LIST_WIDTH, _PICTURE_WIDTH = 39, 60  # the least
+_PICTURE_WIDTH = 60  # the least
 _LEAST_TREE = 10  # rows
 
 
 class PopulationScreen(RunView):
     HELP = """
-Left is the food remaining, Off the share of nodes that choosers switch off, and Copies the number \
-of ants with this very tree. Click a heading to sort by it.
+The columns are the total error (for ants, the food left), the size, the share of nodes that \
+choosers switch off, and the number of individuals with this very tree. Click a heading to sort by \
+it. The one that you choose is the one that Ancestry and Bench start from.
 
-In the picture each line is an ant and each column a pellet, the most eaten first; it is lit where \
-the ant eats it. Clusters are numbered down the side, the best first. A specialist is a lit patch \
-to the right of a dark one.
+In the picture each line is an individual and each column a case, the easiest first. It is lit \
+where the case is solved, such as a pellet eaten. Clusters are numbered down the side and \
+alternate in colour. A specialist is a lit patch to the right of a dark one.
 """
     AUTO_FOCUS = "RosterList"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -74,7 +75,7 @@ to the right of a dark one.
         self._trail_number = 0
 
     def compose(self) -> ComposeResult:
-        self.list.border_title, self.program_tree.border_title = "Ants", "Program"
+        self.program_tree.border_title = "Program"
         yield ScreenBar()
         yield self._panels
         yield Footer(compact=True, show_command_palette=False)
@@ -94,6 +95,8 @@ to the right of a dark one.
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
         if action == "trails":
             return bool(self._population and len(self._population.settings.trails) > 1)
+        if action in ("shade", "replay"):
+            return bool(self._population and self._population.settings.is_ant)
         return super().check_action(action, parameters)
 
     def action_sort(self) -> None:
@@ -135,33 +138,40 @@ to the right of a dark one.
         if (population := self.session.run.snapshot.population) is not self._population:
             self._population = population
             self._read(population)
-        trails = population.settings.trails
-        number = self._trail_number % len(trails)
+            self.refresh_bindings()
         if not (roster := self.list.roster):
             return
-        self._describe(roster)
-        entitle(self.picture, "Who eats what", "↓ ants · → pellets, the most eaten first")
-        self._picture_key.show(*self.picture.entries())
-        shares = None
-        if self.has_class("shaded") and roster.eats is not None:
-            first = sum(len(trail.food) for trail in trails[:number])
-            shares = roster.eats[:, first : first + len(trails[number].food)].mean(axis=0)
-        program = roster.population.program(self.list.individual)
+        settings, shares = roster.population.settings, None
+        number = self._trail_number % max(1, len(settings.trails))
+        if self.has_class("shaded") and roster.eaters is not None:
+            first = sum(len(trail.food) for trail in settings.trails[:number])
+            shares = roster.eaters[first : first + len(settings.trails[number].food)]
         if roster.population is population:
             self.session.choose(self.list.individual)
-        self.walker.show(program, roster.population.settings, number, hurry=True)
-        self._panels.rearrange()
+        self.walker.show(
+            roster.population.program(self.list.individual), settings, number, hurry=True
+        )
         self.walker.shade(shares)
         self.walker.walk(self.is_active)
+        self._panels.rearrange()
+        self._describe(roster)
 
     def _describe(self, roster: Roster) -> None:
         population, sampled = roster.population, int((roster.clusters > 0).sum())
+        words = population.settings.task.words
+        many = f"{words.individual}s"
+        entitle(self.list, many.capitalize())
+        title = "Who eats what" if population.settings.is_ant else "Who solves what"
+        entitle(self.picture, title, f"↓ {many} · → {words.case}s, the easiest first")
+        self._picture_key.show(*self.picture.entries())
         counts = f" · {roster.clusters.max():,} clusters"
         if sampled < len(population):
             counts += f" in a sample of {sampled:,}"
-        most = f" · {len(population):,} ants{counts} · {population.distinct_errors:,} error vectors"
+        most = (
+            f" · {len(population):,} {many}{counts} · {population.distinct_errors:,} error vectors"
+        )
         generation = f"Generation {population.generation:,}", "strong"
-        remarks = most, f" · {len(population):,} ants{counts}", counts
+        remarks = most, f" · {len(population):,} {many}{counts}", counts
         self._state.show(
             *([generation, (text, "muted")] for text in remarks), [(counts[3:], "muted")]
         )
@@ -169,17 +179,18 @@ to the right of a dark one.
     def _plan(self, size: Size) -> dict[Widget, Region]:
         """The program goes under the grid or the list, and the picture where there is room."""
         plan: dict[Widget, Region] = {}
-        width = min(size.width - _LIST_WIDTH, size.width // 2 + 14)
+        listed = 4 + (sum(self.list.roster.widths.values()) if self.list.roster else 36)
+        width = min(size.width - listed, size.width // 2 + 14)
         board = self.walker.size_within(Size(max(34, width), size.height - 2), 2)
         left, right = take_left(size.region, board.width)
-        is_wide = right.width >= _LIST_WIDTH + _PICTURE_WIDTH
+        is_wide = right.width >= listed + _PICTURE_WIDTH
         if self.has_class("picture") and not is_wide:
             plan[self._state], rest = take_top(size.region, 1)
             plan[self._picture_key], plan[self.picture] = take_bottom(rest, 1)
             return plan
         plan[self._state], right = take_top(right, 1)
         if is_wide:
-            right, rest = take_left(right, _LIST_WIDTH)
+            right, rest = take_left(right, listed)
             plan[self._picture_key], plan[self.picture] = take_bottom(rest, 1)
         spare, legend = left.height - board.height, 1 + (board.width < 50)
         if spare - legend >= _LEAST_TREE:

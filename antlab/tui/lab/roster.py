@@ -1,7 +1,8 @@
 """A population's individuals as a table, and the sortable list that shows it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,49 +12,79 @@ from textual.geometry import clamp
 from textual.message import Message
 
 from antlab.tui.terminal import key
-from antlab.tui.widgets.drawing import Drawing, Row, fitted
+from antlab.tui.widgets.drawing import Drawing
+from antlab.tui.widgets.rows import Row, figure, fitted
 
 if TYPE_CHECKING:
-    from antlab.arrays import Indices
+    from antlab.arrays import Floats, Indices
     from antlab.evolution import Population
 
-_MOST_ERRORS = 50_000_000  # individuals × pellets that are worth unpacking for a picture
-_COLUMNS = {"Left": 6, "Size": 6, "Off": 6, "Copies": 8, "Cluster": 9}  # with their widths
+_MOST_ERRORS = 50_000_000  # individuals × cases that are worth unpacking for a picture
+_MOST_GRADES = 5_000_000  # the same, where they must be ranked
+_COLUMNS: dict[str, Callable[[Any], str]] = {
+    "Error": figure,
+    "Size": figure,
+    "Off": "{:.0%}".format,
+    "Copies": figure,
+    "Cluster": lambda number: f"{number or '–'}",
+}
 _LARGEST_FIRST = ("Off", "Copies")
 _WHEEL = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """`eats` is individuals by pellets, or None if that is too large to show."""
+    """`merits` and `eaters` are None where there is too much to show."""
 
     population: "Population"
-    columns: "dict[str, NDArray[np.int64] | NDArray[np.float64]]"
-    clusters: "Indices"  # from 1 for the one that eats most; 0 for those left out of the sample
-    eats: NDArray[np.bool_] | None
+    columns: dict[str, NDArray[Any]]
+    widths: dict[str, int]
+    clusters: "Indices"  # from 1 for the best; 0 for those left out of the sample
+    merits: NDArray[Any] | None  # clustered individuals by cases: 1 for solved, 0 for the worst
+    eaters: "Floats | None"  # for each pellet, the share of ants that eat it
 
     @classmethod
     def of(cls, population: "Population") -> "Roster":
-        found, remaining = population.clusters, population.remaining
-        means = np.bincount(found, remaining)[1:] / np.bincount(found)[1:]
-        ranks = np.concatenate([[0], 1 + np.argsort(np.argsort(means, kind="stable"))])
+        found, totals, task = population.clusters, population.total_errors, population.settings.task
+        means = np.bincount(found, totals)[1:] / np.bincount(found)[1:]
+        clusters = np.concatenate([[0], 1 + np.argsort(np.argsort(means, kind="stable"))])[found]
         off = population.inactive_nodes / population.sizes
-        values = remaining, population.sizes, off, population.copies, ranks[found]
-        fits = len(population) * population.settings.case_count <= _MOST_ERRORS
-        eats = population.errors == 0 if fits else None
-        return cls(population, dict(zip(_COLUMNS, values, strict=True)), ranks[found], eats)
+        values = totals, population.sizes, off, population.copies, clusters
+        columns = dict(zip(_COLUMNS, values, strict=True))
+        widths = {
+            name: 1 + max(len(name) + 1, *(len(_COLUMNS[name](v)) for v in np.unique(column)))
+            for name, column in columns.items()
+        }
+        merits = eaters = None
+        if len(population) * task.cases <= (_MOST_GRADES if task.graded else _MOST_ERRORS):
+            errors = population.errors[clusters > 0]
+            merits = graded_merits(errors) if task.graded else errors == 0
+        if task.is_ant and len(population) * task.most_error <= _MOST_ERRORS:
+            eats = population.behaviours > 0 if task.graded else population.errors == 0
+            eaters = eats.mean(axis=0)
+        return cls(population, columns, widths, clusters, merits, eaters)
+
+
+def graded_merits(errors: NDArray[Any]) -> "Floats":
+    """1 where a case is solved, and otherwise the share of individuals that do worse on it."""
+    order = np.argsort(-errors, axis=0)
+    worst_first, places = np.take_along_axis(errors, order, 0), np.arange(len(errors))[:, None]
+    begins_a_tie = worst_first != np.roll(worst_first, 1, axis=0)
+    merits = np.zeros(errors.shape)
+    np.put_along_axis(merits, order, np.maximum.accumulate(places * begins_a_tie) / len(errors), 0)
+    return np.where(errors == 0, 1, merits)
 
 
 class RosterView(Drawing, can_focus=True):
     """Shows individuals in some `order`, with one of them chosen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("up", "move(-1)", "Previous ant"),
-        key("down", "move(1)", "Next ant"),
+        key("up", "move(-1)", "The one above"),
+        key("down", "move(1)", "The one below"),
         key("pageup", "page(-1)", "A page up"),
         key("pagedown", "page(1)", "A page down"),
-        key("home", "move(-1_000_000)", "First ant"),
-        key("end", "move(1_000_000)", "Last ant"),
+        key("home", "move(-1_000_000)", "The first"),
+        key("end", "move(1_000_000)", "The last"),
     ]
 
     @dataclass
@@ -97,7 +128,7 @@ class RosterView(Drawing, can_focus=True):
 class RosterList(RosterView):
     def __init__(self) -> None:
         super().__init__()
-        self.column, self.descending = "Left", False
+        self.column, self.descending = "Error", False
         self._top = 0
 
     def show(self, roster: Roster) -> None:
@@ -105,14 +136,14 @@ class RosterList(RosterView):
         self.sort_by(self.column, self.descending)
 
     def sort_by(self, column: str, descending: bool | None = None) -> None:
-        """Ties go to the least food remaining, and then to the smallest."""
+        """Ties go to the least error, and then to the smallest."""
         self.column = column
         self.descending = column in _LARGEST_FIRST if descending is None else descending
         if self.roster:
             columns = self.roster.columns
             values = -columns[column] if self.descending else columns[column]
             unknown = (self.roster.clusters == 0) & (column == "Cluster")
-            self.order = np.lexsort((columns["Size"], columns["Left"], values, unknown))
+            self.order = np.lexsort((columns["Size"], columns["Error"], values, unknown))
             self.choose(0)
 
     def sort_by_next(self) -> None:
@@ -120,12 +151,12 @@ class RosterList(RosterView):
         self.sort_by(names[(names.index(self.column) + 1) % len(names)])
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is None:
+        if (offset := event.get_content_offset(self)) is None or not self.roster:
             return
         if offset.y:
             self.choose(self._top + offset.y - 1)
             return
-        edges = zip(_COLUMNS, np.cumsum(list(_COLUMNS.values())), strict=True)
+        edges = zip(_COLUMNS, np.cumsum(list(self.roster.widths.values())), strict=True)
         if name := next((name for name, edge in edges if offset.x <= edge), None):
             self.sort_by(name, not self.descending if name == self.column else None)
 
@@ -133,16 +164,20 @@ class RosterList(RosterView):
         if not self.roster:
             return [[(" Reading the population…", "muted")]]
         heading: Row = [(" ", "muted")]
-        for name, room in _COLUMNS.items():
+        roster, widths = self.roster, self.roster.widths
+        titles = {"Error": roster.population.settings.task.words.short.capitalize()}
+        for name, room in widths.items():
             arrow = "↑↓"[self.descending] if name == self.column else ""
-            heading.append((f"{arrow}{name}".rjust(room), "strong" if arrow else "muted"))
-        rows, place, spare = [heading], self.place or 0, width - sum(_COLUMNS.values()) - 3
+            title = f"{arrow}{titles.get(name, name)}"
+            heading.append((title.rjust(room), "strong" if arrow else "muted"))
+        rows, place, spare = [heading], self.place or 0, width - sum(widths.values()) - 3
         top = clamp(self._top, place - height + 2, place)
         self._top = max(0, min(top, len(self.order) - height + 1))
         for individual in self.order[self._top : self._top + height - 1].tolist():
-            left, size, off, copies, cluster = (c[individual] for c in self.roster.columns.values())
-            cells = f"{left:,}", f"{size:,}", f"{off:.0%}", f"{copies:,}", f"{cluster or '–'}"
-            line = "".join(c.rjust(room) for c, room in zip(cells, _COLUMNS.values(), strict=True))
+            line = "".join(
+                spelt(roster.columns[name][individual]).rjust(widths[name])
+                for name, spelt in _COLUMNS.items()
+            )
             text = str(self.roster.population.program(individual)) if spare >= 12 else ""
             if individual == self.individual:
                 rows.append([(fitted(f"›{line}  {text}".rstrip(), width), "lit")])

@@ -55,7 +55,7 @@ class Session:
     @property
     def afresh(self) -> Settings | None:
         """The settings for a new run like the one on show."""
-        return self._coming or (self.run.afresh if self.run else None)
+        return self._coming or (without_idle_params(self.run.afresh) if self.run else None)
 
     @property
     def chosen(self) -> int | None:
@@ -144,10 +144,21 @@ class Session:
                 self.run.tune(**values)
                 self._adopt(values.items())
             elif settings := self.afresh:
-                self.start(settings.replace(**values))
+                self.start(without_idle_params(settings.replace(**values)))
         except InputError as error:
             self.app.refuse(error)
         self.changed()
+
+    def inject(self, programs: Iterable[Program]) -> bool:
+        """Put programs in the run's next generation, and tell the user whether that worked."""
+        assert self.run
+        try:
+            self.run.inject(list(programs))
+        except InputError as error:
+            self.refuse(error)
+            return False
+        self.app.notify(f"It joins generation {self.run.generation + 1:,} of the run.")
+        return True
 
     def play(self, **wishes: Any) -> None:
         """Change fields of the playback."""
@@ -201,6 +212,17 @@ class Session:
         finally:
             stop.set()
         self.changed()
+
+
+def without_idle_params(settings: Settings) -> Settings:
+    """A parameter outlives a switch away from its function, but a new run would refuse it."""
+    with suppress(InputError):  # the new run will say what is wrong with the code
+        if settings.params:
+            declared = settings.parameters()
+            return settings.replace(
+                params={k: v for k, v in settings.params.items() if k in declared}
+            )
+    return settings
 
 
 def _load(compiling: Callable[[], object]) -> None:

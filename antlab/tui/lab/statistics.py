@@ -1,9 +1,10 @@
-"""The population panel: a timeline, and a chart for the food and for each chosen measure."""
+"""The population panel: a timeline, and a chart for the error and for each chosen measure."""
 
 import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
 
@@ -11,6 +12,7 @@ from antlab.tui.lab.live import LiveRun
 from antlab.tui.widgets.chart import Chart, Curve, Plot, round_up
 from antlab.tui.widgets.drawing import Row
 from antlab.tui.widgets.panels import entitle
+from antlab.tui.widgets.rows import figure
 from antlab.tui.widgets.slider import Slider
 
 if TYPE_CHECKING:
@@ -18,7 +20,12 @@ if TYPE_CHECKING:
 
 _MOST_MEASURES = 8
 _LEAST_CHARTED, _LEAST_TIMELINE = 50, 500  # generations across, if the run may last that long
-_MARKS = {"mutation": "m", "crossover": "c", "selection": "l"}  # the keys that change them
+_MARKS = {
+    "mutation": "m",
+    "crossover": "c",
+    "selection": "l",
+    "inject": "i",
+}  # the keys that change them
 
 
 class Statistics(Vertical):
@@ -27,9 +34,9 @@ class Statistics(Vertical):
         self.border_title = "Population"
         self.timeline = Slider("Generation", range(1, 2), str, id="generation")
         self.timeline.about = "Generation: move back to rewind. A change there forks the run."
-        self._food = Chart("Food remaining", id="food")
+        self._error = Chart(id="error")
         self._charts = [Chart() for _ in range(_MOST_MEASURES)]
-        self._grid = Grid(self._food, *self._charts)
+        self._grid = Grid(self._error, *self._charts)
         self._arranged: tuple[int, int, int] | None = None
 
     def compose(self) -> ComposeResult:
@@ -38,7 +45,7 @@ class Statistics(Vertical):
 
     @property
     def room(self) -> int:
-        """For how many measures beside the food."""
+        """For how many measures beside the error."""
         return min(_MOST_MEASURES, 2 * max(1, (self.size.height - 1) // 5 - 1))
 
     def show(self, run: LiveRun | None, measures: list[str]) -> None:
@@ -54,12 +61,14 @@ class Statistics(Vertical):
         timeline.value_width = len(timeline.describe(last))
         timeline.show(run.generation)
         settings = snapshot.settings
-        what = f"{settings.population:,} ants" if settings.algorithm == "gp" else settings.algorithm
+        what = settings.algorithm
+        if what == "gp":
+            what = f"{settings.population:,} {settings.task.words.individual}s"
         entitle(self, "Population", f"{what} · seed {snapshot.seed}")
 
         marks = {c.generation - 1: _MARKS.get(c.setting, "*") for c in snapshot.changes}
         frame = Plot((), span=span, ends=("1", f"{span:,}"), marks=marks)
-        self._food.show(_food_plot(run, frame))
+        self._error.show(_error_plot(run, frame))
         for chart, measure in zip(self._charts, measures, strict=False):
             chart.show(_measure_plot(run, measure, frame))
 
@@ -69,7 +78,7 @@ class Statistics(Vertical):
         if (count, columns, self.size.height) == self._arranged:
             return
         self._arranged = count, columns, self.size.height
-        self._grid.styles.grid_size_columns = self._food.styles.column_span = columns
+        self._grid.styles.grid_size_columns = self._error.styles.column_span = columns
         self._grid.set_class(self.size.height < 13, "cramped")
         self._grid.set_class(self.size.height > 30, "airy")
         for number, chart in enumerate(self._charts, 1):
@@ -88,33 +97,48 @@ def _old_curves(run: LiveRun, measure: str) -> list[Curve]:
     return [Curve(values, "mark", dotted=True) for values in run.old_histories(measure)]
 
 
-def _food_plot(run: LiveRun, frame: Plot) -> Plot:
+def _error_plot(run: LiveRun, frame: Plot) -> Plot:
     best, mean = run.history("best"), run.history("mean")
-    legend: Row = [(" ● best ", "first"), (f"{best[-1]:,.0f}", "strong")]
-    legend += [("  ◆ mean ", "second"), (f"{mean[-1]:,.1f}", "strong")]
+    legend: Row = [(" ● best ", "first"), (figure(best[-1]), "strong")]
+    legend += [("  ◆ mean ", "second"), (_rounded(mean[-1]), "strong")]
     old = _old_curves(run, "mean") + _old_curves(run, "best")
     if old:
         legend.append(("  ⠂⠂ before", "mark"))
     curves = [*old, Curve(mean, "second", "◆"), Curve(best, "first", "●")]
-    top = run.snapshot.settings.case_count or 1
-    titles = "Food remaining", "Food left", "Food"
+    task = run.snapshot.settings.task
+    top = task.most_error or 1
+    if math.isinf(top):  # a few wild programs would flatten the rest
+        highest, worst_best = (
+            curve.max(initial=0, where=np.isfinite(curve)) for curve in (mean, best)
+        )
+        top = round_up(min(highest, 3 * worst_best) or highest or 1)
+        curves = [c._replace(values=np.where(c.values > top, np.nan, c.values)) for c in curves]
+    title = task.words.error.capitalize()
+    titles = (title, "Food left", "Food") if task.is_ant else (title, task.words.short.capitalize())
     return replace(frame, titles=titles, legend=legend, curves=curves, top=top)
 
 
 def _measure_plot(run: LiveRun, name: str, frame: Plot) -> Plot:
     from antlab.evolution import MEASURES
-    from antlab.evolution.population import CLUSTER_SAMPLE
+    from antlab.evolution.clusters import CLUSTER_SAMPLE
 
     measure, values = MEASURES[name], run.history(name)
-    titles = [measure.label, name.replace("_", " ").capitalize()]
+    titles = [measure.titled(run.snapshot.settings.task.words), name.replace("_", " ").capitalize()]
     if name == "cluster_count" and run.snapshot.settings.population > CLUSTER_SAMPLE:
         titles = [f"Clusters in a sample of {CLUSTER_SAMPLE:,}", "Sample's clusters"]
     curves = [*_old_curves(run, name), Curve(values, "second")]
-    legend: Row = [(_latest(values, name, measure.is_share), "strong")]
+    legend: Row = [(_latest(values, measure.is_share), "strong")]
     return replace(frame, titles=titles, legend=legend, curves=curves, is_share=measure.is_share)
 
 
-def _latest(values: "Floats", name: str, is_share: bool) -> str:
+def _latest(values: "Floats", is_share: bool) -> str:
     if math.isnan(value := values[-1]):
         return "–"
-    return format(value, ".0%" if is_share else ",.0f" if name == "cluster_count" else ",.1f")
+    if is_share:
+        return f"{value:.0%}"
+    is_count = not (values[-50:] % 1 > 0).any()
+    return figure(value) if is_count else _rounded(value)
+
+
+def _rounded(mean: float) -> str:
+    return f"{mean:.1f}" if 1 <= mean < 1000 else figure(mean)

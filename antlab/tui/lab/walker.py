@@ -1,4 +1,4 @@
-"""Shows a program at work: an ant walking on a grid, with its tree lit in step."""
+"""Shows a program at work: an ant walking, with its tree lit in step, or else its errors."""
 
 import asyncio
 import time
@@ -9,14 +9,17 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.geometry import Size
 
+from antlab.errors import InputError
 from antlab.problems.ant.trail import Trail
+from antlab.problems.truth_table.task import TableTask
 from antlab.program import Program
 from antlab.settings import Settings
 from antlab.tui.lab.wording import all_trails
+from antlab.tui.widgets.cases import CasePanel
 from antlab.tui.widgets.drawing import Caption
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.panels import entitle
-from antlab.tui.widgets.rows import Row
+from antlab.tui.widgets.rows import Row, figure
 from antlab.tui.widgets.tree import ProgramTree
 
 if TYPE_CHECKING:
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 _STEPS_A_SECOND = 15
 _SHORTEST_WALK = 1.0  # seconds, before a better ant takes over
 _LEAST_BOARD = Size(32, 16)  # Santa Fe in half blocks
+_CASES_ROWS = 36
 
 
 class _Subject(NamedTuple):
@@ -40,7 +44,8 @@ class Walker(Vertical):
     def __init__(self, tree: ProgramTree | None = None) -> None:
         super().__init__()
         self.grid, self.program_tree = TrailGrid(classes="panel"), tree
-        self._caption = Caption()
+        self.cases, self._caption = CasePanel(classes="panel"), Caption()
+        self.cases.display = False
         self._wanted: _Subject | None = None
         self._shown: _Subject | None = None
         self._walking, self._began = True, 0.0
@@ -50,6 +55,7 @@ class Walker(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self.grid
+        yield self.cases
         yield self._caption
 
     def on_mount(self) -> None:
@@ -70,9 +76,11 @@ class Walker(Vertical):
 
         Where that shows more of it, it gives up its title and takes the `spare_rows` too.
         """
+        share = self.screen.size.width * 2 // 5
         if not self._wanted or not (trail := _trail(self._wanted)[0]):
-            return Size(min(room.width, 46), min(room.height, 26))
-        columns = min(room.width - 2, max(64, trail.width, self.screen.size.width * 2 // 5))
+            self.remove_class("untitled")
+            return Size(min(room.width, max(34, share)), min(room.height, _CASES_ROWS))
+        columns = min(room.width - 2, max(64, trail.width, share))
         usual = TrailGrid.best_size(trail, Size(columns, room.height - 2))
         most = TrailGrid.best_size(trail, Size(columns, room.height + spare_rows - 1))
         is_whole = most.width >= trail.width and 2 * most.height >= trail.height
@@ -83,7 +91,7 @@ class Walker(Vertical):
 
     def entries(self) -> list[Row]:
         """For a `Legend`. `TrailGrid.Rescaled` tells when they change."""
-        return self.grid.entries()
+        return self.grid.entries() if self.grid.display else self.cases.entries()
 
     def shade(self, shares: "Floats | None") -> None:
         """Shade the pellets of the trail last asked for."""
@@ -94,7 +102,7 @@ class Walker(Vertical):
 
     def walk(self, walking: bool) -> None:
         self._walking, trace = walking, self.grid.trace
-        under_way = walking and trace and self.grid.step < trace.steps
+        under_way = walking and self.grid.display and trace and self.grid.step < trace.steps
         self._timer.resume() if under_way else self._timer.pause()
 
     @work(group="walk")
@@ -105,17 +113,38 @@ class Walker(Vertical):
             self._wish.clear()
             assert self._wanted
             subject = self._wanted
-            await self._put_on_grid(subject)
+            self.grid.display = subject.settings.is_ant
+            self.cases.display = not subject.settings.is_ant
+            await (self._put_on_grid if subject.settings.is_ant else self._list_cases)(subject)
             self._shown = subject
             self.entitle()
 
     async def _put_on_grid(self, subject: _Subject) -> None:
         program, (trail, _), trace = subject.program, _trail(subject), self.grid.trace
+        was_ant = self._shown and self._shown.settings.is_ant
         assert trail
         if program is None:
             self.grid.show(trail)
-        elif not trace or (trace.program, trace.trail) != (program, trail):
+        elif not (trace and was_ant) or (trace.program, trace.trail) != (program, trail):
             self._set_off(await asyncio.to_thread(_trace, program, trail))
+
+    async def _list_cases(self, subject: _Subject) -> None:
+        if (program := subject.program) is None:
+            return
+        task = subject.settings.task
+        try:
+            errors = (await asyncio.to_thread(task.errors, [program]))[0]
+        except InputError as error:  # a user's function, which has scored this program before
+            self.notify(str(error), severity="error")
+            return
+        self.cases.show(errors, task.table if isinstance(task, TableTask) else None)
+        if self.program_tree:
+            self.program_tree.show(program)
+        right: Row = [(f"{(errors == 0).sum():,}", "strong")]
+        right.append((f" of {len(errors):,} {task.words.case}s right", "muted"))
+        total: Row = [(f" · {task.words.error} ", "muted"), (figure(errors.sum()), "strong")]
+        self._caption.show(right + total if task.graded else right, right)
+        self.post_message(TrailGrid.Rescaled())
 
     def entitle(self) -> None:
         if not self._shown:
@@ -123,6 +152,8 @@ class Walker(Vertical):
         program, (trail, role) = self._shown.program, _trail(self._shown)
         if trail:
             entitle(self.grid, trail.name + role)
+        else:
+            entitle(self.cases, self._shown.settings.problem_name)
         if program and (tree := self.program_tree):
             entitle(tree, None, f"size {program.size:,} · depth {program.depth:,}")
 
@@ -139,7 +170,7 @@ class Walker(Vertical):
         self.walk(self._walking)
 
     def _step(self) -> None:
-        if trace := self.grid.trace:
+        if self.grid.display and (trace := self.grid.trace):
             self.grid.step += 1
             self._describe(trace)
             self.walk(self._walking)

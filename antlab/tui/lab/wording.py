@@ -9,7 +9,7 @@ from antlab.errors import printable
 from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS, Settings
 from antlab.tui.lab.live import State
-from antlab.tui.widgets.rows import Row, fitted, wrapped
+from antlab.tui.widgets.rows import Row, figure, fitted, wrapped
 
 if TYPE_CHECKING:
     from antlab.evolution import Snapshot
@@ -22,9 +22,9 @@ _HEADING = 9  # columns
 
 def goal(settings: Settings) -> list[Row]:
     """The first screen's one line, in ever shorter forms."""
-    text = "Goal: evolve an ant that eats all the food."
+    text = settings.task.words.goal
     lessons: Row = [(" New here? ", "muted"), ("9", "key"), (" has short lessons.", "muted")]
-    brief: Row = [(" ", "muted"), ("9", "key"), (" Learn", "muted")]
+    brief: Row = [(" ", "muted"), ("9", "key"), (" has lessons.", "muted")]
     return [[(text, "plain"), *pointer] for pointer in (lessons, brief, [])]
 
 
@@ -32,7 +32,7 @@ def outcome(snapshot: "Snapshot") -> str:
     if snapshot.solved:
         return f"solved in generation {snapshot.found_in:,}"
     generations = f"{snapshot.generation:,} generation{'s' * (snapshot.generation > 1)}"
-    return f"{snapshot.remaining:,} left after {generations}"
+    return f"{figure(snapshot.error)} {snapshot.settings.task.words.short} after {generations}"
 
 
 def earlier_line(run: "EarlierRun", beside: Settings) -> str:
@@ -91,16 +91,18 @@ def score_summary(settings: Settings, scores: Sequence["Score"]) -> list[Row]:
 
 def details(snapshot: "Snapshot", scores: Sequence["Score"], size: Size) -> list[Row]:
     """The best ant's cost and scores, the run's settings, and as many of its changes as fit."""
+    from antlab.experiments.results import unit_of
+
     settings, (width, height) = snapshot.settings, size
-    unit = "evaluations" if settings.applies("evaluations") else "individuals"
+    unit = unit_of(settings.algorithm)
     found = f"from generation {snapshot.found_in:,}, after {snapshot.cost:,} {unit}"
     trails = [
         f"{score.remaining:,} of {len(trail.food):,} left on {trail.name}{role}"
         for (trail, role), score in zip(all_trails(settings), scores[:height], strict=False)
     ]
     changes = [
-        f"{SETTINGS[name].key} {SETTINGS[name].show(value)} from generation {when:,}"
-        for when, name, value in reversed(snapshot.changes[-height:])
+        f"{change.text} from generation {change.generation:,}"
+        for change in reversed(snapshot.changes[-height:])
     ]
     sections = {
         "Best": [found, *trails[: max(1, height - 6)]],

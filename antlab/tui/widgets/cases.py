@@ -9,6 +9,7 @@ from antlab.tui.widgets.drawing import Drawing
 from antlab.tui.widgets.rows import Row, figure, row_width, shortened
 
 _RIGHT, _WRONG, _MIXED = ("■", "first"), ("×", "third"), ("▒", "mark")
+_ALWAYS_APART = 256  # cases that each get a character of the map, even at 80×24
 _GAP = 3  # between columns of cases
 
 
@@ -29,7 +30,9 @@ class CasePanel(Drawing):
 
     def entries(self) -> list[Row]:
         """For a `Legend`."""
-        names = {_RIGHT: "right", _WRONG: "wrong", _MIXED: "some of each"}
+        names = {_RIGHT: "right", _WRONG: "wrong"}
+        if len(self.errors) > _ALWAYS_APART:
+            names[_MIXED] = "some of each"
         return [[mark, (f" {name}", "muted")] for mark, name in names.items()]
 
     def draw(self, width: int, height: int) -> list[Row]:

@@ -1,5 +1,6 @@
 """One-row controls for keys and mouse: a slider over numbers and a switcher over names."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -38,8 +39,9 @@ class Control(Drawing, can_focus=True):
 
         name: str
 
-    def __init__(self, label: str, *, id: str, label_width: int = 9) -> None:
+    def __init__(self, label: str, *, id: str | None, label_width: int = 9) -> None:
         super().__init__(id=id)
+        self.setting = id or ""  # the name in its messages
         self.label, self._label_width = label, max(label_width, len(label))
         self.value: Any = None
         self.about = ""  # what it does, in a line
@@ -56,12 +58,12 @@ class Control(Drawing, can_focus=True):
             self.ask_for(self.neighbour(direction))
 
     def action_enter(self) -> None:
-        self.post_message(self.Entered(self.id or ""))
+        self.post_message(self.Entered(self.setting))
 
     def ask_for(self, value: Any) -> None:
         if value != self.value and not self.disabled:
             self.show(value)  # at once, so that the next of several quick keys starts from here
-            self.post_message(self.Moved(self.id or "", value))
+            self.post_message(self.Moved(self.setting, value))
 
     def on_mouse_scroll_up(self) -> None:
         self.action_nudge(1)
@@ -80,7 +82,7 @@ class Control(Drawing, can_focus=True):
         padding = " " * (self._label_width + 1 - len(self.label))
         label: Row = [(self.label, "lit" if self.has_focus else "muted"), (padding, "plain")]
         if self.disabled or self.value is None:
-            return [[*label, ("does not apply" * self.disabled, "muted")]]
+            return [[*label, ("does not apply" if self.disabled else "", "muted")]]
         return [[*label, *self.draw_value(width - self._label_width - 1)]]
 
     def draw_value(self, width: int) -> Row:
@@ -154,7 +156,7 @@ class Slider(Control):
 class Switcher(Control):
     """Goes round `choices`, each shown as `str` gives it."""
 
-    def __init__(self, label: str, choices: Sequence[Any], *, id: str) -> None:
+    def __init__(self, label: str, choices: Sequence[Any], *, id: str | None) -> None:
         super().__init__(label, id=id)
         self.choices = choices
 
@@ -180,3 +182,25 @@ class Switcher(Control):
             self.action_nudge(1)
         elif column > 0:
             self.action_enter()
+
+
+class Stepper(Switcher):
+    """For a value with no known range. A number steps by an amount that suits its default."""
+
+    def __init__(self, label: str, setting: str, default: Any) -> None:
+        super().__init__(label, [False, True], id=None)
+        self.setting, self.default = setting, "unset" if default is None else default
+
+    def neighbour(self, direction: int) -> Any:
+        value, default = self.value, self.default
+        if isinstance(value, bool):
+            return not value
+        if not isinstance(value, int | float) or not math.isfinite(value):
+            return value
+        scale = default if isinstance(default, int | float) and math.isfinite(default) else value
+        places = 1 - math.floor(math.log10(abs(scale) or 1))  # the second digit steps
+        if isinstance(value, int) and isinstance(scale, int):
+            stepped: float = value + direction * 10 ** max(0, -places)
+        else:
+            stepped = round(value + direction * 10.0**-places, places + 9)
+        return value if stepped < 0 <= min(value, scale) else stepped
