@@ -43,7 +43,7 @@ class SettingsCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for option in self.get_params(ctx):
-            if record := option.get_help_record(ctx):
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
                 setting = SETTINGS.get(option.name or "")
                 sections.setdefault(setting.group if setting else "Options", []).append(record)
         for heading, records in sections.items():

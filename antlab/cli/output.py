@@ -24,7 +24,7 @@ def note_resemblances(trails: Iterable[Trail]) -> None:
 
 
 def note_cluster_sample(measures: Iterable[str], population: int) -> None:
-    from antlab.evolution.population import CLUSTER_SAMPLE
+    from antlab.evolution.clusters import CLUSTER_SAMPLE
 
     if "cluster_count" in measures and population > CLUSTER_SAMPLE:
         note(f"cluster counts are of a seeded sample of {CLUSTER_SAMPLE:,} individuals.")

@@ -14,7 +14,7 @@ import msgspec
 from antlab import limits
 from antlab.errors import InputError, located, quoted, suggest
 from antlab.evolution import measure_named
-from antlab.evolution.population import CLUSTER_SAMPLE
+from antlab.evolution.clusters import CLUSTER_SAMPLE
 from antlab.experiments.facts import Facts, facts_of
 from antlab.experiments.fingerprints import code_label, file_digest, fingerprint, numpy_release
 from antlab.experiments.results import VARIANT, Value, describe_values
