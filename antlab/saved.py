@@ -72,6 +72,7 @@ class SavedAnt:
 
     program: Program
     error: float
+    eaten: int | None  # of an ant
     generation: int  # how far the run had got
     trails: tuple[Trail, ...]
     seed: int | None
@@ -197,7 +198,7 @@ def parse_saved(text: str, folder: Path = Path()) -> SavedAnt:
         program = parse(file.program, primitives)
     stored = file.score.remaining if settings.is_ant else file.score.error
     error = plain_error(math.inf if stored is None else stored)
-    facts = error, file.generation, settings.trails, settings.seed, file.engine
+    facts = error, file.score.eaten, file.generation, settings.trails, settings.seed, file.engine
     return SavedAnt(program, *facts, settings, tuple(map(change, file.changes)))
 
 

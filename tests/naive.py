@@ -40,6 +40,18 @@ def tree(program):
     return read()
 
 
+def numbered(trail):
+    def distance(cell):
+        dx, dy = abs(cell[0] - order[-1][0]), abs(cell[1] - order[-1][1])
+        return min(dx, trail.width - dx) + min(dy, trail.height - dy)
+
+    order, left = [trail.start], list(trail.food)
+    while left:
+        order.append(min(left, key=distance))
+        left.remove(order[-1])
+    return order[1:]
+
+
 class Done(Exception):
     pass
 
@@ -52,6 +64,8 @@ class Ant:
         (self.x, self.y), (self.dx, self.dy) = trail.start, DIRECTIONS[trail.heading]
         self.actions, self.actors, self.poses = [], [], [(self.x, self.y, self.dx, self.dy)]
         self.meals, self.visits = {}, Counter()
+        self.order = numbered(trail) if trail.food_ahead else []
+        self.hidden = set(self.order[trail.food_ahead :])
         root, before = tree(program), -1
         with contextlib.suppress(Done):
             while self.food and before != len(self.actions):
@@ -65,10 +79,13 @@ class Ant:
     def ahead(self):
         return (self.x + self.dx) % self.trail.width, (self.y + self.dy) % self.trail.height
 
+    def has_food(self, cell):
+        return cell in self.food and cell not in self.hidden
+
     def run(self, node):
         self.visits[node.index] += 1
         if node.name == "if-food-ahead":
-            self.run(node.children[0 if self.ahead() in self.food else 1])
+            self.run(node.children[0 if self.has_food(self.ahead()) else 1])
         elif node.name == "neut-progn":
             chooser, a, b = node.children
             self.visits[chooser.index] += 1
@@ -89,7 +106,10 @@ class Ant:
             self.dx, self.dy = -self.dy, self.dx
         else:
             self.x, self.y = self.ahead()
-            if (self.x, self.y) in self.food:
+            if self.has_food((self.x, self.y)):
+                if self.hidden:
+                    number = self.order.index((self.x, self.y)) + 1
+                    self.hidden -= set(self.order[: number + self.trail.food_ahead])
                 self.food.remove((self.x, self.y))
                 self.meals[self.x, self.y] = len(self.actions)
         self.poses.append((self.x, self.y, self.dx, self.dy))

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import antlab
 from antlab import Change, Evolution, InputError, Settings
-from antlab.saved import DifferentRunError, load_programs, parse_saved
+from antlab.saved import DifferentRunError, parse_saved
+from antlab.sources import load_programs
 from tests.conftest import ROOT
 from tests.naive import Ant
 from tests.strategies import trails
@@ -55,7 +56,7 @@ def test_a_run_that_would_differ_says_so_and_its_ant_still_opens(changes):
     ("text", "message"),
     [
         (lambda: FIXTURE.read_text()[:900], "not a whole saved individual"),
-        (lambda: edited(version=2), "format version 2.*Upgrade antlab"),
+        (lambda: edited(version=3), "format version 3.*Upgrade antlab"),
         (lambda: edited(settings={}), "trail is missing"),
         (lambda: edited(program="(move"), "its program: line 1"),
         (lambda: '{"seed": 1}', "not a saved individual"),
@@ -79,12 +80,12 @@ def test_a_full_disk_leaves_the_earlier_save_and_no_litter(tmp_path, monkeypatch
     def full(_):
         raise OSError(28, "No space left on device")
 
-    (tmp_path / "ant.json").write_text("earlier")
+    (tmp_path / "ant.json").write_text(earlier := FIXTURE.read_text())
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
         antlab.save(antlab.run(seed=1, generations=1), tmp_path / "ant.json", overwrite=overwrite)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
-        ("ant.json", "earlier")
+        ("ant.json", earlier)
     ]
 
 
@@ -104,9 +105,31 @@ def test_saving_again_keeps_the_files_mode_and_spares_a_read_only_one(tmp_path, 
     antlab.save(result, path)
     assert path.stat().st_mode & 0o777 == 0o600
 
-    path.write_text("precious")
+    path.write_text(precious := FIXTURE.read_text())
     path.chmod(0o400)
     monkeypatch.setattr("os.access", lambda *_: False)  # root may write to anything
     with pytest.raises(antlab.InputError, match="read-only"):
         antlab.save(result, path)
-    assert path.read_text() == "precious"
+    assert path.read_text() == precious
+
+
+def test_a_run_of_format_1_on_two_trails_reopens_and_saves_again(tmp_path):
+    saved = antlab.load(ROOT / "tests/fixtures/ant-v1-koza.json")
+    snapshot = saved.reopen().snapshot()
+    assert sum(len(Ant(saved.program, trail).food) for trail in saved.trails) == snapshot.remaining
+    assert antlab.load(antlab.save(snapshot, tmp_path / "again.json")) == saved
+
+
+def test_a_users_table_is_saved_whole(tmp_path):
+    (tmp_path / "t.csv").write_text("p,q,out\n0,0,0\n0,1,1\n1,0,1\n")
+    (tmp_path / "first.txt").write_text("(and p q)\n(not q)\n")
+    values = {
+        "problem": tmp_path / "t.csv",
+        "start_from": tmp_path / "first.txt",
+        "functions": "nand",
+    }
+    result = antlab.run(seed=1, generations=3, population=5, **values)
+    path = antlab.save(result, tmp_path / "best.json")
+    (tmp_path / "t.csv").unlink()
+    (tmp_path / "first.txt").unlink()
+    assert antlab.load(path).reopen().snapshot().program == result.program

@@ -2,16 +2,14 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import antlab
-from tests.conftest import COMMAND, KOZA, ROOT, json_lines, refusal
+from tests.conftest import COMMAND, KOZA, json_lines, refusal
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
@@ -54,34 +52,3 @@ def test_a_terminal_without_unicode_gets_escapes_not_a_crash(cli):
 def test_with_no_home_and_nowhere_to_cache_it_still_works(cli):
     nowhere = {"HOME": "/dev/null/home", "XDG_CACHE_HOME": "", "ANTLAB_CACHE": ""}
     assert json_lines(cli("eval", KOZA, "--json", env=os.environ | nowhere))[0]["steps"] == 545
-
-
-# One small kernel stands for them all, which keeps these quick.
-SPANS = """
-from antlab.gp.trees import Program, pack
-print(pack([Program(bytes(1))])[0][0])
-"""
-
-
-def first_node(tmp_path, package_folder=ROOT):
-    environment = os.environ | {"ANTLAB_CACHE": str(tmp_path / "cache")}
-    command = [sys.executable, "-c", SPANS]
-    return int(subprocess.check_output(command, cwd=package_folder, env=environment))
-
-
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_a_damaged_cache_is_compiled_again(tmp_path, suffix):
-    expected = first_node(tmp_path)
-    [file] = (tmp_path / "cache").rglob(f"*.{suffix}")
-    file.write_bytes(file.read_bytes()[:60])
-    assert first_node(tmp_path) == expected
-    assert file.stat().st_size > 60
-
-
-def test_no_stale_kernel_runs_after_a_change_in_another_file(tmp_path):
-    for folder in ("antlab", "scenarios"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    before = first_node(tmp_path, tmp_path)
-    blocks = tmp_path / "antlab/engine/blocks.py"
-    blocks.write_text(blocks.read_text().replace("SPAN_SHIFT = 17", "SPAN_SHIFT = 18"))
-    assert first_node(tmp_path, tmp_path) == before + (1 << 17)

@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -6,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import antlab
-from antlab import Evolution, Settings
+from antlab import Evolution, Settings, Trail
 from antlab.evolution import MEASURES
-from antlab.evolution.population import cluster
+from antlab.evolution import clusters
+from antlab.gp.generation import PARENT
 from tests.naive import Ant, tree
 from tests.strategies import trails
 
@@ -35,7 +37,7 @@ def test_measures_equal_their_definitions():
     nodes = sum(len(tree(program).nodes()) for program in programs)
     gains = [
         parents.remaining[parent] - remaining[child]
-        for child, parent in enumerate(population._brood.parents)
+        for child, parent in enumerate(population._members.origins[:, PARENT])
         if programs[child] != parents.program(parent)
     ]
     expected = {
@@ -65,6 +67,11 @@ def test_error_diversity_never_exceeds_behavioural_diversity(seed, selection, tr
     assert (history["error_diversity"] <= history["behavioural_diversity"]).all()
 
 
+def cluster(errors):
+    rows = clusters.not_best(errors.astype(float).view(np.uint64), graded=True)
+    return clusters.cluster(rows, errors.shape[1])
+
+
 def rows_with_errors_on(*cases):
     return np.array([[int(case in wrong) for case in range(25)] for wrong in cases])
 
@@ -81,7 +88,9 @@ def test_cluster_count_of_an_example_worked_by_hand():
 
 
 def test_cluster_count_does_not_depend_on_the_order_of_individuals():
-    errors = Evolution(Settings(seed=1)).advance(10).population.errors
+    population = Evolution(Settings(seed=1)).advance(10).population
+    errors = population.errors
+    assert (cluster(errors) == population.clusters).all()
     rng = np.random.default_rng(0)
     assert len({cluster(rng.permutation(errors)).max() for _ in range(10)}) == 1
 
@@ -98,3 +107,28 @@ def test_only_what_is_asked_for_is_recorded():
     evolution.measures = ["Cluster-Count"]
     counts = evolution.advance(2).history["cluster_count"]
     assert [math.isnan(count) for count in counts] == [True, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("inactive", {"algorithm": "random", "population": 6000, "max_size": 2000}),
+        ("never_run", {"algorithm": "random", "population": 6000, "max_size": 2000}),
+        (
+            "cluster_count",
+            {"population": 600, "trail": Trail(400, 500, tuple(np.ndindex(400, 500)))},
+        ),
+        (
+            "behavioural_diversity",
+            {"population": 200, "trail": Trail(400, 500, tuple(np.ndindex(400, 500)))},
+        ),
+    ],
+)
+def test_a_measure_takes_little_memory_beside_the_run(name, values):
+    Evolution(Settings(seed=1)).snapshot().measure(name)
+    snapshot = Evolution(Settings(seed=1, **values)).snapshot()
+    tracemalloc.start()
+    snapshot.measure(name)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 80_000_000

@@ -1,14 +1,19 @@
 """A run is its settings, its seed and its changes, however it is driven."""
 
 import asyncio
+import contextlib
+import pickle
 import signal
 import threading
+import time
 import zlib
 
+import numpy as np
 import pytest
 
 import antlab
-from antlab import Change, Evolution, InputError, Settings
+from antlab import Change, Evolution, InputError, Settings, Trail
+from antlab.compiler import watch
 from antlab.evolution import MEASURES
 from antlab.evolution import gp_search as gp
 from antlab.settings import SELECTIONS
@@ -90,6 +95,9 @@ def test_a_refused_change_leaves_the_run_as_it_was(values):
         ("benchmark-large", {}),
         ("benchmark-large", {"series": "advanced", "mutation": 0.01}),
         ("los-altos", {"generations": 40}),
+        ("advanced", {"mutation_kind": "mixed", "mutation": 0.5, "forget_inactive": True}),
+        ("advanced", {"food_ahead": 2, "tie_break": "steps", "generations": 60}),
+        ("advanced", {"cases": "trails", "trail": "generated:1-4", "generations": 60}),
     ],
 )
 def test_shortcuts_change_nothing(scenario, values):
@@ -99,19 +107,41 @@ def test_shortcuts_change_nothing(scenario, values):
     assert quick.evaluations < plain.evaluations == plain.individuals * len(settings.trails)
 
 
-def test_scoring_in_portions_gives_the_same_run(monkeypatch):
-    whole = Evolution(ENDLESS, changes=CHANGES).run()
-    monkeypatch.setattr(gp, "STEPS_A_CALL", 10_000)
-    assert essence(Evolution(ENDLESS, changes=CHANGES).run()) == essence(whole)
-
-
-def test_a_generation_stopped_part_way_leaves_the_run_whole(monkeypatch):
-    whole = Evolution(ENDLESS).run()
-    monkeypatch.setattr(gp, "STEPS_A_CALL", 10_000)
-    evolution = Evolution(ENDLESS)
-    evolution.advance(3)
-    assert evolution.advance(stop=Impatient(looks=4)).generation == 3
+@pytest.mark.parametrize("values", [{}, {"survival": "plus"}, {"selection": "lexicase"}])
+def test_a_generation_stopped_at_any_point_leaves_the_run_whole(monkeypatch, values):
+    settings = ENDLESS.replace(generations=12, **values)
+    whole, evolution, stopped = Evolution(settings).run(), Evolution(settings), 0
+    monkeypatch.setattr(watch, "WORK_BETWEEN_LOOKS", 2_000)
+    evolution.advance()
+    for looks in range(2, 200, 2):
+        before = evolution.generation
+        stopped += evolution.advance(stop=Impatient(looks)).generation == before < 12
+    assert stopped > 3
     assert essence(evolution.run()) == essence(whole)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"max_depth": 2000, "max_size": 30_000, "initial_depth": "2-6", "mutation": 1.0},
+        {"trail": Trail(400, 500, tuple(np.ndindex(400, 500)), steps=50_000), "selection": "batch"},
+        {"steps": 10_000_000, "population": 20_000, "tie_break": "steps"},
+        {"tournament_size": 1000, "population": 200_000},
+    ],
+)
+def test_a_stop_is_looked_for_often_however_heavy_the_generation(values):
+    """Counted in the thread's own time, which no other load can stretch."""
+
+    class Timing(threading.Event):
+        def is_set(self):
+            times.append(time.thread_time())
+            return times[-1] > times[0] + 0.8
+
+    settings, times = ENDLESS.replace(**values), []
+    Evolution(settings.replace(population=2, generations=2, trail="santa-fe", steps=9)).run()
+    with contextlib.suppress(InterruptedError):
+        Evolution(settings).run(stop=Timing())
+    assert np.diff(times).max() < 0.5
 
 
 def test_a_run_goes_on_unharmed_after_ctrl_c(monkeypatch):
@@ -171,13 +201,63 @@ def test_the_command_gives_the_apis_runs(cli, workers):
     ]
 
 
-# Not known from elsewhere: these pin today's runs. If they change, raise ENGINE_VERSION with them.
-PINNED = {1: 3363411351}
+# As the first release gave them. If one changes, its algorithm's engine version must rise.
+RELEASED_RUNS = [
+    ({"selection": "tournament"}, 3881248897),
+    ({"selection": "lexicase"}, 4029756768),
+    ({"selection": "ifs"}, 1362536599),
+    ({"selection": "batch-lexicase"}, 3767458914),
+    ({"selection": "down-sampled-lexicase"}, 2538844495),
+    ({"selection": "random"}, 2446632462),
+    ({"series": "normal", "mutation_kind": "subtree", "mutation": 0.5}, 498755775),
+    ({"series": "simple", "elite": 7, "function_points": 0.9}, 2282661871),
+    ({"progn4": True, "max_depth": 8, "initial_depth": "2-4"}, 3944979835),
+    ({"algorithm": "random", "generations": 5}, 2476172508),
+    (
+        {
+            "selection": "lexicase",
+            "population": 1500,
+            "generations": 6,
+            "trail": "generated:0-11",
+        },
+        1415750084,
+    ),
+]
 
 
-def test_the_engine_version_names_these_runs():
-    runs = [antlab.run(ENDLESS, selection=selection) for selection in SELECTIONS]
-    runs += [antlab.run(ENDLESS, series="normal", mutation_kind="subtree", mutation=0.5)]
-    runs += [antlab.run(ENDLESS, algorithm=name, generations=5) for name in ("archive", "random")]
-    runs += [antlab.run(antlab.load_scenario("koza").settings(seed=1))]
-    assert zlib.crc32(repr([fingerprint(run) for run in runs]).encode()) == PINNED[ENDLESS.engine]
+@pytest.mark.parametrize(("values", "expected"), RELEASED_RUNS)
+def test_a_seed_gives_the_run_that_it_gave_in_the_first_release(values, expected):
+    result = antlab.run(ENDLESS, **values)
+    assert (result.settings.engine, fingerprint(result)) == (1, expected)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {},
+        {"survival": "plus"},
+        {"problem": "parity-4"},
+        {"algorithm": "random"},
+        {"algorithm": "archive", "population": 5},
+    ],
+)
+@pytest.mark.parametrize("generation", [0, 1, 40])
+def test_a_pickled_run_goes_on_as_the_original(values, generation):
+    evolution = Evolution(ENDLESS.replace(generations=50, **values))
+    if generation:
+        evolution.advance(generation)
+    copy = pickle.loads(pickle.dumps(evolution))
+    assert copy.snapshot().population.programs == evolution.snapshot().population.programs
+    assert essence(copy.run()) == essence(evolution.run()) == essence(copy.fork(35).run())
+
+
+def test_a_snapshots_arrays_cannot_be_written_to():
+    snapshot = Evolution(ENDLESS).advance(2)
+    names = "remaining fitness sizes depths errors behaviours copies gains clusters steps poses"
+    arrays = [getattr(snapshot.population, name) for name in [*names.split(), "inactive_nodes"]]
+    assert not any(array.flags.writeable for array in [*arrays, *snapshot.history.values()])
+
+
+def test_a_stream_that_could_never_advance_is_refused():
+    with pytest.raises(InputError, match="every 0 generations"):
+        asyncio.run(anext(Evolution(ENDLESS).stream(0)))

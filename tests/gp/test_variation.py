@@ -5,14 +5,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from antlab.gp.population import new_brood
-from antlab.gp.variation import breed, new_nursery
 from scipy.stats import binomtest, chisquare
 
-from antlab import Evolution, Settings, parse
-from antlab.gp.rules import rules_for
-from antlab.gp.trees import pack
-from tests.broods import brood_of
+from antlab import Evolution, Settings
+from antlab.gp.rules import grammar_for
+from antlab.gp.trees import LIVE, pack
+from tests.gp.stage import children
 from tests.naive import tree
 
 UNLIKELY = 1e-4
@@ -21,21 +19,12 @@ CLASSIC = {"if-food-ahead", "progn2", "progn3"}
 CHOOSERS = set("0123")
 
 
-def children(first, second="move", count=600, **values):
-    settings = Settings(**{"seed": 1, "elite": 0, "crossover": 0, "mutation": 0} | values)
-    parents, brood = brood_of([parse(first), parse(second)], 1), new_brood(count, 400, 1)
-    nursery = new_nursery(settings.size_limit, settings.depth_limit)
-    rng, picks = np.array([7], np.uint64), np.tile([0, 1], count)
-    breed(rng, rules_for(settings), nursery, parents, picks, brood)
-    return [str(brood.program(child)) for child in range(count)]
-
-
 def mutants(text, series):
     return [tree(child) for child in children(text, series=series, mutation=1.0)]
 
 
 def programs(population):
-    return [population.program(individual) for individual in range(len(population))]
+    return list(population.programs)
 
 
 def assert_uniform(counts, outcomes):
@@ -174,24 +163,48 @@ def test_subtree_mutation_regrows_one_node_with_the_rates_chance():
     assert {"(progn2 left move)", "(progn2 move left)", "left"} <= set(pairs)
 
 
-@every_series
-@pytest.mark.parametrize("kind", ["point", "subtree"])
 @pytest.mark.parametrize(
-    "limits", [{}, {"max_depth": 9, "max_size": 25, "initial_depth": "2-3", "progn4": True}]
+    "operators",
+    [
+        {"mutation_kind": "point"},
+        {"mutation_kind": "subtree"},
+        {"mutation_kind": "size-fair", "crossover_kind": "size-fair"},
+        {"mutation_kind": "mixed", "forget_inactive": True},
+    ],
 )
-def test_every_tree_stays_well_formed_and_within_its_limits(series, kind, limits):
-    values = {"mutation": 0.3, "crossover": 0.9, "selection": "random", "population": 60}
-    evolution = Evolution(Settings(series=series, mutation_kind=kind, seed=3, **values, **limits))
-    depth = limits.get("max_depth", 4 if series == "normal" else 5)
-    for _ in range(20):
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"series": "normal"},
+        {"series": "simple"},
+        {"series": "advanced"},
+        {"max_depth": 9, "max_size": 25, "initial_depth": "2-3", "progn4": True},
+        {"max_depth": 1, "max_size": 1},
+    ],
+)
+def test_every_tree_stays_well_formed_and_within_its_limits(operators, limits):
+    assert_well_formed(**operators, **limits)
+
+
+def test_trees_of_wide_words_stay_well_formed():
+    assert_well_formed(problem="multiplexer-11", series="advanced", max_depth=7, max_size=200)
+
+
+def assert_well_formed(**values):
+    settings = Settings(
+        mutation=0.3, crossover=0.9, selection="random", population=60, seed=3, **values
+    )
+    evolution = Evolution(settings)
+    for _ in range(12):
         population = evolution.advance().population
         found = programs(population)
-        assert max(tree(program).depth() for program in found) <= depth
-        assert max(program.size for program in found) <= limits.get("max_size", 121)
+        assert population.depths.tolist() == [tree(program).depth() for program in found]
+        assert population.depths.max() <= settings.depth_limit
+        assert population.sizes.max() <= settings.size_limit
+        assert (population.errors == settings.task.errors(map(str, found))).all()
         # The levels and spans that operators patch up are those worked out afresh.
-        nodes, starts = pack(found)
-        flags = 0x10
-        assert ((population._brood.nodes ^ nodes)[: starts[-1]] | flags == flags).all()
+        nodes, starts = pack(grammar_for(settings), [program.genes for program in found])
+        assert ((population._members.nodes ^ nodes)[: starts[-1]] | LIVE == LIVE).all()
 
 
 @pytest.mark.parametrize("selection", ["tournament", "lexicase", "ifs", "random"])
@@ -210,3 +223,13 @@ def test_a_larger_elite_is_the_best_few():
     before, after = evolution.advance().population, evolution.advance().population
     best = np.argsort(before.remaining, kind="stable")[:10]
     assert programs(after)[:10] == [before.program(individual) for individual in best]
+
+
+def test_a_table_mutates_among_the_functions_in_use_of_the_same_arity():
+    values = {"problem": "multiplexer-3", "functions": "and,nor,xor,not,if", "mutation": 1.0}
+    trees = [tree(text) for text in children("(and (not a0) d1)", "a0", **values)]
+    assert_uniform(Counter(root.name for root in trees), {"nor", "xor"})
+    assert {root.children[0].name for root in trees} == {"not"}
+    assert_uniform(Counter(root.children[1].name for root in trees), {"a0", "d0"})
+    advanced = children("(if a0 d0 d1)", "a0", series="advanced", **values)
+    assert {tree(text).name for text in advanced} == {"neut-progn"}

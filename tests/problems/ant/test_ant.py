@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 import antlab
 from antlab import Evolution, Settings, Trail
-from antlab.problems.ant.scoring import new_scorer, score
-from antlab.problems.ant.world import build_world
-from tests.broods import brood_of
+from antlab.api import errors
+from antlab.problems.ant.food_ahead import pellet_order
 from tests.conftest import KOZA
 from tests.naive import DIRECTIONS, Ant, program_texts
 from tests.strategies import trails
@@ -55,7 +54,7 @@ def test_an_ant_stops_where_a_pass_first_takes_no_action():
 def test_a_trace_is_the_naive_ants_walk(text, trail):
     ant, trace = Ant(text, trail), antlab.trace(text, trail)
     poses = [trace.pose(step) for step in range(trace.steps + 1)]
-    assert trace.score == ant.score
+    assert trace.score == antlab.score(text, trail) == ant.score
     assert [(*cell, *DIRECTIONS[heading]) for cell, heading in poses] == ant.poses
     assert trace.actors.tolist() == ant.actors
     assert trace.meals.tolist() == [ant.meals.get(cell, 0) for cell in trail.food]
@@ -68,13 +67,39 @@ def test_a_trace_is_the_naive_ants_walk(text, trail):
 
 @given(st.lists(program_texts, min_size=1, max_size=8), st.lists(trails(), min_size=1, max_size=3))
 def test_scoring_gives_the_naive_ants_errors(texts, trails):
-    programs, cases = [antlab.parse(text) for text in texts], sum(len(t.food) for t in trails)
-    brood = brood_of(programs, cases)
-    scorer = new_scorer(build_world(tuple(trails)), len(programs), max(p.size for p in programs))
-    score(scorer, brood, brood, 0, len(programs))
-    expected = [naive_errors(text, trails) for text in texts]
-    assert brood.error_table(cases).tolist() == expected
-    assert brood.remaining.tolist() == [sum(errors) for errors in expected]
+    assert errors(texts, trail=trails).tolist() == [naive_errors(text, trails) for text in texts]
+    left = [[len(Ant(text, trail).food) for trail in trails] for text in texts]
+    assert errors(texts, trail=trails, cases="trails").tolist() == left
+
+
+def test_santa_fes_pellets_are_numbered_in_the_order_in_which_kozas_ant_eats_them():
+    trail = antlab.load_trail("santa-fe")
+    assert [trail.food[case] for case in pellet_order(trail)] == list(Ant(KOZA, trail).meals)
+    assert antlab.score(KOZA, trail.with_food_ahead(1)) == (89, 0, 545)
+
+
+@given(
+    st.lists(program_texts, min_size=1, max_size=5),
+    st.lists(trails(), min_size=1, max_size=2),
+    st.integers(1, 6),
+)
+def test_with_limited_food_ahead_scores_are_the_naive_ants(texts, trails, ahead):
+    limited = [trail.with_food_ahead(ahead) for trail in trails]
+    expected = [naive_errors(text, limited) for text in texts]
+    assert errors(texts, trail=trails, food_ahead=ahead).tolist() == expected
+    assert antlab.score_all(texts, limited[0]) == [Ant(text, limited[0]).score for text in texts]
+
+
+def test_a_population_knows_each_ants_steps_and_last_pose():
+    settings = Settings(seed=1, population=40, trail=["generated:3,length=30", "john-muir"])
+    population = Evolution(settings).advance(6).population
+    walks = [[Ant(program, trail) for trail in settings.trails] for program in population.programs]
+    headings = list(DIRECTIONS.values())
+    assert population.steps.tolist() == [sum(len(ant.actions) for ant in ants) for ants in walks]
+    assert population.poses.tolist() == [
+        [n for ant in ants for n in (ant.x, ant.y, headings.index((ant.dx, ant.dy)))]
+        for ants in walks
+    ]
 
 
 @pytest.mark.parametrize("series", ["normal", "simple", "advanced"])
