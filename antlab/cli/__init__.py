@@ -16,6 +16,7 @@ from antlab.cli.catalogue import list_command, trail_command
 from antlab.cli.census import census_command
 from antlab.cli.evaluate import eval_command
 from antlab.cli.lab import lab_command
+from antlab.cli.learn import learn_command
 from antlab.cli.output import note
 from antlab.cli.replay import replay_command
 from antlab.cli.report import report_command
@@ -54,6 +55,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         lab_command,
+        learn_command,
         run_command,
         eval_command,
         verify_command,

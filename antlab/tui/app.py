@@ -4,8 +4,9 @@ import gc
 import sys
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from antlab.problems.ant.trail import Trail
@@ -17,8 +18,11 @@ from antlab.tui.lab.opening import Source
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.screens import SCREENS
-from antlab.tui.terminal import BaseApp
+from antlab.tui.terminal import BaseApp, key
 from antlab.user_code import UserCode
+
+if TYPE_CHECKING:
+    from antlab.tui.learn.tutor import Tutor
 
 # The engine needs the GIL for an instant between kernels. At Python's usual 5 ms it would stand
 # that long each time that the screen is being painted.
@@ -27,6 +31,11 @@ _SWITCH_INTERVAL = 0.0002
 
 class LabApp(BaseApp):
     CSS_PATH = "lab.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("ctrl+n", "lesson(1)", "Lesson: next step"),
+        key("ctrl+b", "lesson(-1)", "Lesson: previous step"),
+        key("ctrl+g", "lesson(0)", "Lesson: set this step up again"),
+    ]
 
     def __init__(
         self,
@@ -35,9 +44,10 @@ class LabApp(BaseApp):
         playback: Playback | None = None,
         first: str = "run",
     ) -> None:
-        """`first` names the screen to open on."""
+        """`first` names the screen to open on, and after a slash what that screen is to open."""
         super().__init__()
         self.views: dict[str, RunView] = {}
+        self.tutor: Tutor | None = None  # while a lesson lasts
         self._first: str | None = first
         self._source = source or Settings()
         self.session = Session(self, playback or Playback(), self._paint_views)
@@ -65,6 +75,13 @@ class LabApp(BaseApp):
 
         self.push_screen(ReplayScreen(programs, trails))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "lesson" or bool(self.tutor)
+
+    def action_lesson(self, change: int) -> None:
+        assert self.tutor
+        self.tutor.move(change)
+
     @property
     def open_screens(self) -> list[Screen[Any]]:
         return list(dict.fromkeys([*self.screen_stack, *self.views.values()]))
@@ -88,7 +105,10 @@ class LabApp(BaseApp):
             self._frozen = True
         if self.session.run and self._first:
             if self.screen is self.lab:
-                self.go(self._first)
+                name, _, subject = self._first.partition("/")
+                view = self.go(name)
+                if subject:
+                    view.call_after_refresh(view.open, subject)  # type: ignore[attr-defined]
             self._first = None
         for screen in self.screen_stack:
             if isinstance(screen, RunView) and screen.is_current:

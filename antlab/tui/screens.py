@@ -37,6 +37,6 @@ SCREENS = {
 
     "studies": Place("8", "Studies", "sweeps and reports", "studies.screen:StudiesScreen"),
 
-    # 9 learn
+    "learn": Place("9", "Learn", "five short lessons", "learn.screen:LessonsScreen"),
 }
 # fmt: on

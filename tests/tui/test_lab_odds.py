@@ -10,6 +10,7 @@ import antlab
 from antlab import Settings, Trail
 from antlab.experiments import odds as odds_module
 from antlab.experiments.odds import Estimator, Odds, question
+from antlab.tui.comparison.contenders import asked
 from antlab.tui.comparison.figures import table
 from antlab.tui.lab.odds_map import OddsMap, map_rates
 from tests.tui.lab_stage import LARGE, SMALL, opened, press, until, until_shown
@@ -134,10 +135,10 @@ async def test_closing_the_screen_stops_the_runs_and_keeps_the_estimates(monkeyp
     async with opened(QUICK) as pilot:
         await pilot.press("o")
         estimator = pilot.app.screen.estimator
-        await until(lambda: estimator.odds(question(QUICK)).runs)
+        await until(lambda: estimator.odds(asked(QUICK)).runs)
         await pilot.press("escape")
         await until(lambda: not estimator._lock.locked())
-        runs = estimator.odds(question(QUICK)).runs
+        runs = estimator.odds(asked(QUICK)).runs
         await pilot.press("o")
         assert pilot.app.screen.estimator is estimator
-        await until(lambda: estimator.odds(question(QUICK)).runs > runs)
+        await until(lambda: estimator.odds(asked(QUICK)).runs > runs)

@@ -84,3 +84,42 @@ def test_depths_are_no_matter_unless_series_are_compared():
 def test_values_that_make_no_race_are_refused(text):
     with pytest.raises(InputError):
         contenders.varied(Settings(), SETTINGS["mutation"], text)
+
+
+OWN = """
+import antlab
+
+def errors(program):
+    return [abs(program.evaluate({"add": int.__add__, "x": x, "one": 1}) - 50 * x) for x in (1, 2)]
+
+def some(errors, count, rng, *, among=4):
+    return rng.integers(among, size=count)
+
+problem = antlab.Problem(primitives={"add": 2, "x": 0, "one": 0}, errors=errors)
+"""
+
+
+@piloted
+async def test_a_truth_table_races_in_its_own_words():
+    async with opened(SHORT.replace(problem="parity-5")) as pilot:
+        await pilot.press("6")
+        lanes, shown = await finish(pilot)
+        assert f" {lanes[0].error} wrong" in shown
+        assert "rows wrong, by generation" in shown
+        assert "All have depths" in shown
+
+
+@piloted
+async def test_a_parameter_races_on_a_users_problem(tmp_path):
+    (own := tmp_path / "own.py").write_text(OWN)
+    settings = SHORT.replace(problem=f"{own}:problem", selection=f"{own}:some", max_depth=3)
+    async with opened(settings) as pilot:
+        await pilot.press("6")
+        await finish(pilot)  # it has no neutral function, and so no series to compare
+        await pilot.press("V", *"among", "enter")
+        await enter(pilot, "4 9")
+        lanes, shown = await finish(pilot)
+        assert lanes[1].program == antlab.run(settings, params={"among": 9}).program
+        assert "● among 4" in shown
+        await pilot.press("o")
+        await until_shown(pilot, "0/3 (0–71%)")

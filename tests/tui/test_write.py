@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
 
-from antlab import parse
+from antlab import Settings, parse
 from antlab.problems.ant.trail import load_trail
 from antlab.tui.replay import ReplayApp
 from antlab.tui.write.source import laid_out
 from tests import naive
 from tests.conftest import KOZA
-from tests.tui.lab_stage import message, opened, press, until_shown
+from tests.tui.lab_stage import ENDLESS, message, opened, press, until_shown
 from tests.tui.stage import on_show, piloted
 
 
@@ -71,3 +71,30 @@ async def test_the_labs_editor_keeps_its_text_and_takes_back_the_debuggers_edits
         assert desk.source.text == "(if-food-ahead left right)"
         await pilot.press("(", "ctrl+r")
         assert "Mend the text first" in await message(pilot)
+
+
+@piloted
+async def test_a_written_ant_joins_the_running_population():
+    async with opened(Settings(seed=1, population=20)) as pilot:
+        await pilot.press("7", "f7")
+        pilot.app.post_message(events.Paste(KOZA))
+        await until_shown(pilot, "A solution")
+        snapshot = await press(pilot, "ctrl+r", "full_stop")
+        assert (snapshot.generation, snapshot.program) == (2, parse(KOZA))
+
+
+@piloted
+async def test_the_editor_follows_the_lab_to_a_truth_table_and_back():
+    async with opened() as pilot:
+        await pilot.press("7", *" ; mine", "escape")
+        pilot.app.session.start(Settings(problem="multiplexer-3", population=10, seed=1))
+        await press(pilot)
+        await pilot.press("7")
+        assert "(if A B C)" in await until_shown(pilot, "4 of 8 rows right")
+        await pilot.press("f7", *"(if a0 d1 d0)")
+        await until_shown(pilot, "8 of 8 rows right")
+        await pilot.press("escape")
+        pilot.app.session.start(ENDLESS)
+        await press(pilot)
+        await pilot.press("7")
+        await until_shown(pilot, "right) ; mine")

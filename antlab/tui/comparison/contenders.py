@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from antlab.errors import InputError, printable
-from antlab.settings import SETTINGS, Setting, Settings
+from antlab.experiments.odds import question
+from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings
 from antlab.settings.kinds import Choice, Switch
 
 MOST = 4
@@ -20,13 +22,22 @@ _NO_BEARING = ("seed", "stop_on_solution", "test_trail")
 
 def variable(settings: Settings) -> list[Setting]:
     """Those that could change the odds."""
-    names = [name for name in SETTINGS if name not in _NO_BEARING and settings.applies(name)]
-    return [SETTINGS[name] for name in names]
+    names = [name for name in SETTINGS if name not in (*_NO_BEARING, "params")]
+    names += [PARAM_PREFIX + name for name in settings.parameters()]
+    return [SETTINGS[name] for name in names if not settings.unused(name)]
+
+
+def _value(settings: Settings, name: str) -> Any:
+    """A parameter that is not set has its function's default."""
+    value = getattr(settings, name)
+    if value is None and name.startswith(PARAM_PREFIX):
+        return settings.parameters().get(name.removeprefix(PARAM_PREFIX))
+    return value
 
 
 def suggested_values(settings: Settings, setting: Setting) -> list[str]:
     """The value in use, and others if the setting has a list of them."""
-    values = [setting.show(getattr(settings, setting.name))]
+    values = [setting.show(_value(settings, setting.name))]
     if isinstance(setting.kind, Choice):
         names = list(setting.kind.names)
         values = names if len(names) <= MOST and values[0] in names else values + names
@@ -38,7 +49,9 @@ def suggested_values(settings: Settings, setting: Setting) -> list[str]:
 def varied(settings: Settings, setting: Setting, text: str) -> list[Settings]:
     """The settings with each of the values in `text`. A comma alone may be part of a value."""
     words = [word for word in re.split(r",?\s+|,$", text.strip()) if word]
-    values = [setting.default if word == "unset" else word for word in words]
+    in_use = _value(settings, setting.name)
+    known = {"unset": setting.default, setting.show(in_use): in_use}  # a file shows by name alone
+    values = [known.get(word, word) for word in words]
     contenders = list(dict.fromkeys(settings.replace(**{setting.name: v}) for v in values))
     if not 2 <= len(contenders) <= MOST:
         raise InputError(f"Give 2 to {MOST} different values, with spaces between them.")
@@ -71,7 +84,7 @@ def depth_notices(contenders: Sequence[Settings]) -> list[str]:
     """What to say where series are compared, at length and in brief."""
     if not (trees := _of_several_series(contenders)):
         return []
-    shallow, *_, deep = sorted(trees, key=lambda settings: _depths(settings)[::-1])  # type: ignore[index]
+    shallow, *_, deep = sorted(trees, key=lambda s: (s.depth_limit, s.initial_depths))
     if not depths_differ(trees):
         same = f"All have depths {_depth_text(deep)}"
         return [f"{same}, so depth does not tell them apart.", f"{same}."]
@@ -81,6 +94,16 @@ def depth_notices(contenders: Sequence[Settings]) -> list[str]:
         f"Unfair: depths differ ({both}). E makes them equal.",
         "Depths differ. E makes them equal.",
     ]
+
+
+def asked(settings: Settings) -> Settings:
+    """With its depths spelt out, so that the same runs are not made again under another name."""
+    depths = _depths(settings)
+    return (
+        _with_depths([question(settings)], depths[:2], depths[2])[0]
+        if depths
+        else question(settings)
+    )
 
 
 def with_equal_depths(contenders: Sequence[Settings]) -> list[Settings]:
@@ -100,19 +123,23 @@ def _with_depths(
     return [s.replace(**depths) if _depths(s) else s for s in contenders]
 
 
-def label(settings: Settings, compared: Sequence[Settings]) -> str:
-    """Whatever tells these settings from the others."""
-    words = []
-    for setting in variable(settings):
-        name, value = setting.name, getattr(settings, setting.name)
-        others = [getattr(other, name) for other in compared if other.applies(name)]
-        if name not in _DEPTHS and any(other != value for other in others):
-            shown = setting.show(value) or "unset"
-            words.append(shown if name in _SPEAK_FOR_THEMSELVES else f"{setting.key} {shown}")
-    if _depths(settings) and len(set(filter(None, map(_depths, compared)))) > 1:
-        words.append(f"depths {_depth_text(settings)}")
-    alone = settings.series if settings.applies("series") else settings.algorithm
-    return printable(", ".join(words) or alone)
+@lru_cache(maxsize=8)
+def labels(compared: tuple[Settings, ...]) -> list[str]:
+    """For each, whatever tells it from the others."""
+    values = [{s.name: _value(each, s.name) for s in variable(each)} for each in compared]
+    depths_vary = len(set(filter(None, map(_depths, compared)))) > 1
+    found = []
+    for settings, own in zip(compared, values, strict=True):
+        words = []
+        for name, value in own.items():
+            if name not in _DEPTHS and any(other.get(name, value) != value for other in values):
+                shown = SETTINGS[name].show(value) or "unset"
+                key = SETTINGS[name].key.removeprefix(PARAM_PREFIX)
+                words.append(shown if name in _SPEAK_FOR_THEMSELVES else f"{key} {shown}")
+        if depths_vary and _depths(settings):
+            words.append(f"depths {_depth_text(settings)}")
+        found.append(printable(", ".join(words) or own.get("series", settings.algorithm)))
+    return found
 
 
 def differences(before: Settings, after: Settings) -> dict[str, Any]:

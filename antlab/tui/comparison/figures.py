@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from antlab.experiments.intervals import Estimate
 from antlab.experiments.odds import Odds
-from antlab.tui.comparison.contenders import INKS, MARKS, label
+from antlab.tui.comparison.contenders import INKS, MARKS, labels
 from antlab.tui.widgets.rows import Row, fitted
 
 _GAP = "  "
@@ -46,9 +46,8 @@ def solved_text(odds: Odds) -> str:
 
 def table(estimates: Sequence[Odds], chosen: int, width: int) -> list[Row]:
     """Figures are rounded, and then columns left out, until it fits. Only labels are ever cut."""
-    compared = [odds.settings for odds in estimates]
-    labels = ["Settings", *(label(settings, compared) for settings in compared)]
-    longest = max(map(cell_len, labels))
+    names = ["Settings", *labels(tuple(odds.settings for odds in estimates))]
+    longest = max(map(cell_len, names))
     exact, brief = _columns(estimates, in_full), _columns(estimates, rounded)
     least = min(longest, _LEAST_LABEL)
     tries = [(exact, longest), (brief, longest), (exact[:3], longest), (brief[:3], least)]
@@ -57,7 +56,7 @@ def table(estimates: Sequence[Odds], chosen: int, width: int) -> list[Row]:
         if (room := width - 3 - sum(widths) - len(_GAP) * len(widths)) >= needed:
             break
     rows: list[Row] = []
-    for number, (name, *cells) in enumerate(zip(labels, *columns, strict=True), -1):
+    for number, (name, *cells) in enumerate(zip(names, *columns, strict=True), -1):
         figures = (cell.ljust(size) for cell, size in zip(cells, widths, strict=True))
         line = _GAP.join([fitted(name, min(room, longest)), *figures]).rstrip()
         if number < 0:

@@ -61,6 +61,7 @@ class Comparison(RunView):
         self.refining = False
         self.state, self.table, self.notice = OneOf(id="state"), Lines(), OneOf(id="notice")
         self._followed: Settings | None = None
+        self._questions: list[Settings] = []
         self._asked: tuple[Settings, ...] = ()
 
     @property
@@ -69,7 +70,7 @@ class Comparison(RunView):
 
     @property
     def estimates(self) -> list[Odds]:
-        return [self.estimator.odds(question(settings)) for settings in self.contenders]
+        return [self.estimator.odds(settings) for settings in self._questions]
 
     def follow(self, settings: Settings) -> None:
         """Take up the lab's settings, which have changed since the last visit."""
@@ -84,10 +85,22 @@ class Comparison(RunView):
         return []
 
     def compare(self, settings: Sequence[Settings], chosen: int = 0) -> None:
-        self.contenders = list(dict.fromkeys(settings))
+        distinct = list(dict.fromkeys(settings))
+        try:
+            questions = list(map(contenders.asked, distinct))
+            contenders.labels(tuple(questions))  # which loads any code that they name
+        except InputError as error:
+            self.session.refuse(error)
+            return
+        self.contenders, self._questions = distinct, questions
         self.chosen = self.contenders.index(settings[chosen])
         self.refresh_bindings()
         self.paint_soon()
+
+    def begin_with(self, settings: Sequence[Settings]) -> None:
+        """Compare these, in place of what the lab's settings would suggest."""
+        self._followed = self.session.afresh and question(self.session.afresh)
+        self.compare(settings)
 
     def on_mount(self) -> None:
         self._odds_timer = self.set_interval(_PAINT_EVERY, self.paint_soon, pause=True)
@@ -101,10 +114,14 @@ class Comparison(RunView):
         self.paint_soon()
 
     def paint(self) -> None:
-        if (afresh := self.session.afresh) and question(afresh) != self._followed:
+        if (
+            not self.session.waiting_for
+            and (afresh := self.session.afresh)
+            and question(afresh) != self._followed
+        ):
             self._followed = question(afresh)
             self.follow(afresh.replace(seed=None))
-        asked = (*map(question, self.contenders), *self.side_questions()[:1])
+        asked = (*self._questions, *self.side_questions()[:1])
         if asked != self._asked and self.is_active:
             self.refining = True
             self._estimate(_SETTLING if self._asked else 0)
@@ -119,10 +136,10 @@ class Comparison(RunView):
         try:
             await asyncio.sleep(delay)
             self._odds_timer.resume()
-            chiefs = list(dict.fromkeys(map(question, self.contenders)))
+            chiefs = self._questions
             await asyncio.to_thread(self.estimator.refine, chiefs, self.side_questions(), stop)
         except (InputError, MemoryError) as error:
-            self.notify(str(error) or "out of memory.", severity="error", timeout=10)
+            self.session.refuse(error)
         finally:
             stop.set()
         self.refining = False

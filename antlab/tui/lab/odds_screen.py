@@ -11,10 +11,10 @@ from textual.containers import Grid, Vertical
 from textual.widgets import Footer
 
 from antlab.errors import InputError
-from antlab.experiments.odds import Odds, question
+from antlab.experiments.odds import Odds
 from antlab.settings import Settings
 from antlab.tui.comparison import figures
-from antlab.tui.comparison.contenders import INKS, MARKS, MOST
+from antlab.tui.comparison.contenders import INKS, MARKS, MOST, asked
 from antlab.tui.comparison.screen import ABOUT_FIGURES, Comparison
 from antlab.tui.lab.controls import CONTROL_BINDINGS, Controls
 from antlab.tui.lab.odds_map import OddsMap, Rates, map_rates
@@ -84,7 +84,8 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
 
     def follow(self, settings: Settings) -> None:
         """Odds on another problem, or on other trails, are no comparison."""
-        self.contenders = [s for s in self.contenders if s.trails == settings.trails]
+        task = settings.problem, settings.trails
+        self.contenders = [s for s in self.contenders if (s.problem, s.trails) == task]
         self.chosen = 0
         self.edit(settings)
         self._tried_at[settings] = time.monotonic() - _PASSING
@@ -125,7 +126,7 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
     @property
     def cells(self) -> dict[Rates, Settings]:
         if self.current and self.current != self._cells[0]:
-            base = question(self.current)
+            base = asked(self.current)
             cells = {(c, m): base.replace(crossover=c, mutation=m) for c, m in map_rates(base)}
             self._cells = self.current, cells
         return self._cells[1]

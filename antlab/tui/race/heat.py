@@ -2,20 +2,45 @@
 
 from collections.abc import Sequence
 from threading import Event
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from antlab.evolution import Evolution, Snapshot
+from antlab.problems.ant.traces import Trace, trace
 from antlab.settings import Settings
 
 _LONGEST_TURN = 0.05  # seconds
 
 
+class Standing(NamedTuple):
+    """A run so far, and how its best does: an ant's walk, or else its errors by case."""
+
+    snapshot: Snapshot
+    conduct: Trace | NDArray[np.float64]
+
+
+def _standing(snapshot: Snapshot, before: Standing | None = None) -> Standing:
+    program, settings = snapshot.program, snapshot.settings
+    if before and before.snapshot.program == program:
+        return Standing(snapshot, before.conduct)
+    if settings.is_ant:
+        return Standing(snapshot, trace(program, settings.trails[0]))
+    return Standing(snapshot, settings.task.errors([program])[0])
+
+
 class Heat:
-    """Its methods block, so they are for a thread."""
+    """Making and advancing one take time, so they are for a thread."""
 
     def __init__(self, contenders: Sequence[Settings], seed: int, stop: Event) -> None:
         self.contenders, self.seed = tuple(contenders), seed
         self._runs = [Evolution(settings.replace(seed=seed)) for settings in contenders]
-        self.snapshots: list[Snapshot] = [run.advance(stop=stop) for run in self._runs]
+        self.standings = [_standing(run.advance(stop=stop)) for run in self._runs]
+
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return [standing.snapshot for standing in self.standings]
 
     @property
     def generation(self) -> int:
@@ -28,7 +53,8 @@ class Heat:
     def advance(self, generations: int, stop: Event) -> None:
         """A slow run is cut short in its turn, and the others wait for it in the next."""
         goal = generations + min((r.generation for r in self._runs if not r.finished), default=0)
-        self.snapshots = [
+        snapshots = [
             run.advance(max(0, goal - run.generation), seconds=_LONGEST_TURN, stop=stop)
             for run in self._runs
         ]
+        self.standings = list(map(_standing, snapshots, self.standings))

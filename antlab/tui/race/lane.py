@@ -6,11 +6,14 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from antlab.evolution import Snapshot
-from antlab.problems.ant.traces import Trace, trace
+from antlab.problems.ant.traces import Trace
+from antlab.problems.truth_table.task import TableTask
+from antlab.tui.race.heat import Standing
+from antlab.tui.widgets.cases import CasePanel
 from antlab.tui.widgets.drawing import Caption, Drawing
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.panels import entitle
-from antlab.tui.widgets.rows import Row
+from antlab.tui.widgets.rows import Row, figure
 
 Dots = NDArray[np.bool_]
 _BRAILLE = 0x2800
@@ -18,24 +21,24 @@ _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 
 
 class Miniature(Drawing):
-    """A dot for each case, eight to a character: lit where it is solved, and faint where not."""
+    """A dot for each pellet, eight to a character: lit where most of those are eaten."""
 
-    _solved: Dots = np.zeros((0, 0), bool)
-    _unsolved = _solved
+    _eaten: Dots = np.zeros((0, 0), bool)
+    _missed = _eaten
 
-    def show(self, solved: Dots, unsolved: Dots) -> None:
-        self._solved, self._unsolved = solved, unsolved
+    def show(self, eaten: Dots, missed: Dots) -> None:
+        self._eaten, self._missed = eaten, missed
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Row]:
-        rows, columns = self._solved.shape
+        rows, columns = self._eaten.shape
         shrink = max(1, -(-columns // (2 * width)), -(-rows // (4 * height)))
-        solved, unsolved = (_characters(dots, shrink) for dots in (self._solved, self._unsolved))
-        if self.app.no_color:  # what is solved is then all that shows
-            unsolved = np.zeros_like(unsolved)
-        margin: Row = [(" " * ((width - solved.shape[1]) // 2), "plain")]
-        lines: list[Row] = [[] for _ in range((height - len(solved)) // 2)]
-        for lit_row, faint_row in zip(solved.tolist(), unsolved.tolist(), strict=True):
+        eaten, missed = (_characters(dots, shrink) for dots in (self._eaten, self._missed))
+        if self.app.no_color:  # what is eaten is then all that shows
+            missed = np.zeros_like(missed)
+        margin: Row = [(" " * ((width - eaten.shape[1]) // 2), "plain")]
+        lines: list[Row] = [[] for _ in range((height - len(eaten)) // 2)]
+        for lit_row, faint_row in zip(eaten.tolist(), missed.tolist(), strict=True):
             lines.append(margin + list(map(_character, lit_row, faint_row)))
         return lines
 
@@ -63,7 +66,7 @@ def _pellets(walk: Trace) -> tuple[Dots, Dots]:
 
 
 class Lane(Vertical):
-    """Shows the ant's path where the whole trail fits, and else a miniature."""
+    """Shows the ant's path where the whole trail fits, and else a miniature, or the cases."""
 
     DEFAULT_CSS = """
     Lane {
@@ -74,7 +77,9 @@ class Lane(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self.grid, self.miniature, self._caption = TrailGrid(), Miniature(), Caption()
-        self._frame = Vertical(self.grid, self.miniature, id="frame", classes="panel captioned")
+        self.cases = CasePanel()
+        views = self.grid, self.miniature, self.cases
+        self._frame = Vertical(*views, id="frame", classes="panel captioned")
         self._shown: object = None
         self._title = ""
 
@@ -85,14 +90,18 @@ class Lane(Vertical):
     def on_resize(self) -> None:
         self.call_after_refresh(lambda: entitle(self._frame, self._title))
 
-    def show(self, title: str, snapshot: Snapshot, whole: bool) -> None:
-        self._title = title
+    def show(self, title: str, standing: Standing, path_fits: bool) -> None:
+        self._title, (snapshot, conduct) = title, standing
         entitle(self._frame, title)
-        self.grid.display, self.miniature.display = whole, not whole
-        if self._shown != (shown := (snapshot.program, snapshot.settings.trails)):
-            self._shown, walk = shown, trace(snapshot.program, snapshot.settings.trails[0])
-            self.grid.show(walk, walk.steps)
-            self.miniature.show(*_pellets(walk))
+        is_walk, task = isinstance(conduct, Trace), snapshot.settings.task
+        self.grid.display, self.cases.display = is_walk and path_fits, not is_walk
+        self.miniature.display = is_walk and not path_fits
+        if conduct is not self._shown and isinstance(conduct, Trace):
+            self.grid.show(conduct, conduct.steps)
+            self.miniature.show(*_pellets(conduct))
+        elif conduct is not self._shown and not isinstance(conduct, Trace):
+            self.cases.show(conduct, task.table if isinstance(task, TableTask) else None)
+        self._shown = conduct
         self._caption.show(*_captions(snapshot))
 
 
@@ -101,6 +110,7 @@ def _captions(snapshot: Snapshot) -> list[Row]:
         found = f"{snapshot.found_in:,}"
         texts = [f"✓ solved in generation {found}", f"✓ in gen. {found}", "✓ solved"]
         return [[(text, "first")] for text in texts]
-    left: Row = [(f"{snapshot.remaining:,}", "strong"), (" left", "muted")]
+    short = snapshot.settings.task.words.short
+    error: Row = [(figure(snapshot.error), "strong"), (f" {short}", "muted")]
     ending: Row = [(" at the end" * snapshot.finished, "muted")]
-    return [left + ending, left, left[:1]]
+    return [error + ending, error, error[:1]]

@@ -41,7 +41,7 @@ _LEAST_LANE, _LEAST_CHART = 8, 5  # rows; Santa Fe in miniature takes 8
 class RaceScreen(Comparison):
     HELP = f"""
 Each lane is one run, and all have the same seed. A lane shows its best so far: the ant's path \
-where the trail fits, and else a dot for each case, lit once it is solved. One race is mostly \
+where the trail fits, and else a dot for each pellet, lit once it is eaten. One race is mostly \
 luck, so r runs another, and the table counts many more that run out of sight.
 {ABOUT_FIGURES}"""
     AUTO_FOCUS = ""
@@ -83,9 +83,9 @@ luck, so r runs another, and the table counts many more that run out of sight.
 
     def follow(self, settings: Settings) -> None:
         """The three series, or failing that the first thing that these settings can vary."""
-        for name in ("series", "selection", "algorithm", "population"):
+        self.seed = self.session.run.snapshot.seed if self.session.run else self.seed
+        for name in ("series", "selection", "algorithm"):
             values = contenders.suggested_values(settings, SETTINGS[name])
-            values += ["1000", "2000"] * (name == "population")
             with suppress(InputError):
                 if settings.applies(name):
                     lanes = contenders.varied(settings, SETTINGS[name], " ".join(values))
@@ -160,7 +160,7 @@ luck, so r runs another, and the table counts many more that run out of sight.
                 self._paint_heat()
         except (InputError, MemoryError) as error:
             self.playing = False
-            self.notify(str(error) or "out of memory.", severity="error", timeout=10)
+            self.session.refuse(error)
         finally:
             stop.set()
 
@@ -178,10 +178,10 @@ luck, so r runs another, and the table counts many more that run out of sight.
             return
         self.state.show(*self._states(heat))
         self._panels.rearrange()
-        for number, (lane, snapshot) in enumerate(zip(self._lanes, heat.snapshots, strict=False)):
+        for number, title in enumerate(contenders.labels(heat.contenders)):
+            lane = self._lanes[number]
             lane.set_class(number == self.chosen, "chosen")
-            title = contenders.label(heat.contenders[number], heat.contenders)
-            lane.show(f"{MARKS[number]} {title}", snapshot, self._paths_fit)
+            lane.show(f"{MARKS[number]} {title}", heat.standings[number], self._paths_fit)
         self._chart.show(_plot(heat))
 
     def _states(self, heat: Heat) -> list[Row]:
@@ -226,5 +226,7 @@ def _plot(heat: Heat) -> Plot:
         Curve(snapshot.history["best"], ink, mark)
         for snapshot, ink, mark in zip(heat.snapshots, INKS, MARKS, strict=False)
     ]
-    titles = ["Food remaining to each lane's best, by generation", "Food remaining"]
+    words = {settings.task.words.error for settings in heat.contenders}
+    error = words.pop() if len(words) == 1 else "error"
+    titles = [f"Each lane's best: {error}, by generation", f"Best: {error}"]
     return Plot(titles, [], curves, span, ("1", f"{span:,}"))

@@ -38,7 +38,7 @@ class EditScreen(Screen[Program | None]):
         return "the program that you wrote" * self.desk.unsaved
 
     def action_replay(self) -> None:
-        if self.desk.problem:
+        if self.desk.fault:
             leave(self, "this text, which is no program yet" * self.desk.unsaved)
         else:
             close(self, self.desk.program)

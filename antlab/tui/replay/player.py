@@ -93,13 +93,14 @@ class Player(Screen[Program | None]):
         self.play(False)
 
     def _plan(self, size: Size) -> dict[Widget, Region]:
-        """The whole trail comes before the legend, and before the bars of the timeline."""
+        """The whole trail comes before the legend and the timeline."""
         (width, height), trail = size, self.debugger.trace.trail
-        room = Size(max(1, width // 2 - 8, width - _LEAST_TREE_WIDTH - 2), max(1, height - 3))
+        rows = max(height - 5, min(height - 2, -(-trail.height // 2)), 1)
+        room = Size(max(1, width // 2 - 8, width - _LEAST_TREE_WIDTH - 2), rows)
         board = TrailGrid.best_size(trail, room)
         left = min(max(board.width, _LEAST_GRID_WIDTH), room.width) + 2
-        spare = height - 3 - board.height if 2 * board.height >= trail.height else 2
-        timeline, legend = 1 + (spare > 0), int(spare > 1)
+        spare = height - 2 - board.height if 2 * board.height >= trail.height else 3
+        timeline, legend = min(spare, 2), int(spare > 2)
         top = height - timeline - legend
         self.call_after_refresh(self._show_place)
         return {

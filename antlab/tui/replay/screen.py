@@ -29,6 +29,7 @@ from antlab.tui.write.desk import FIRST_ANT
 
 if TYPE_CHECKING:
     from antlab.tui.app import LabApp
+    from antlab.tui.lab.session import Session
 
 
 class ReplayScreen(Player):
@@ -96,7 +97,10 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("list_programs", "turn_page"):
             return len(self.programs) > 1
-        if action in ("inject", "leave"):
+        if action == "inject":
+            settings = not isinstance(self.app, ReplayApp) and self._session.current
+            return bool(settings and settings.is_ant and self._session.run)
+        if action == "leave":
             return not isinstance(self.app, ReplayApp)
         return super().check_action(action, parameters)
 
@@ -147,7 +151,11 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         self.app.push_screen(editor, take)
 
     def action_inject(self) -> None:
-        cast("LabApp", self.app).session.inject([self.program])
+        self._session.inject([self.program])
+
+    @property
+    def _session(self) -> "Session":
+        return cast("LabApp", self.app).session
 
     def on_paste(self, event: events.Paste) -> None:
         try:
@@ -205,7 +213,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
             write_file(path, f"{self.program}\n", PROGRAM_FILE)
             self.versions.mark_saved()
 
-        save_as(self.app, "Save the program", "program.txt", write)
+        save_as(self.app, "Save the program", "program.txt", write, kind=PROGRAM_FILE)
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(str(self.program))
@@ -236,7 +244,12 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
             app.run_worker(partial(write, path), thread=True)
 
         save_as(
-            app, "Export", name, start, done=lambda path: app.notify(f"Drawing {path}…", timeout=1)
+            app,
+            "Export",
+            name,
+            start,
+            kind=kind,
+            done=lambda path: app.notify(f"Drawing {path}…", timeout=1),
         )
 
     def action_leave(self) -> None:

@@ -106,7 +106,9 @@ The report is a web page with figures and CSV files.
         if self.is_active:
             self.open(self._studies[event.option_index])
 
-    def open(self, study: Study | None) -> None:
+    def open(self, study: Study | str | None) -> None:
+        """Text is the path of a results file."""
+        study = Path(study) if isinstance(study, str) else study
         if study and self.sweeping and study != self.path:
             self.notify("A sweep is running. space stops it, and its runs are kept.")
         elif isinstance(study, Scenario):
@@ -146,7 +148,7 @@ The report is a web page with figures and CSV files.
         try:
             await asyncio.to_thread(sweep.run, stop=stop)
         except (InputError, MemoryError) as error:
-            self.notify(str(error) or "out of memory.", severity="error", timeout=15)
+            self.session.refuse(error)
         finally:
             stop.set()
         self.sweeping = False

@@ -1,6 +1,7 @@
 """The editor's panels: the text, the primitives, and what the program does."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -13,19 +14,23 @@ from textual.widget import Widget
 from textual.widgets import OptionList, TextArea
 
 from antlab.errors import InputError, printable
-from antlab.files import write_file
+from antlab.files import FileKind, write_file
 from antlab.gp.primitives import NEUTRAL, Primitives
 from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.traces import trace
 from antlab.problems.ant.trail import Trail
+from antlab.problems.task import Task
+from antlab.problems.truth_table.task import TableTask
 from antlab.program import Program, parse
 from antlab.program.notation import PROGRAM_FILE
 from antlab.tui.dialogs import Refilled, plain, save_as
 from antlab.tui.replay.wording import counted, outcome
 from antlab.tui.terminal import key
+from antlab.tui.widgets.cases import CasePanel
 from antlab.tui.widgets.drawing import Legend, OneOf
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.panels import Panels, entitle
+from antlab.tui.widgets.rows import figure
 from antlab.tui.write.source import Source
 
 FIRST_ANT = "(if-food-ahead move right)"
@@ -47,11 +52,11 @@ _MEANINGS = {
 }
 _CHOICES = "0 none 1 A 2 B 3 both"
 _LEAST_TEXT, _LEAST_VIEW = Size(46, 7), 34
-_VERDICT_ROWS = 2
+_VERDICT_ROWS, _CASES_WIDTH = 2, 64
 
 
 class Desk(Vertical):
-    """`program` is that of the last text that could be read, and `problem` what is wrong since."""
+    """`program` is that of the last text that could be read, and `fault` what is wrong since."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("ctrl+s", "save", "Save the program", "Save"),
@@ -75,16 +80,17 @@ class Desk(Vertical):
     }
     """
 
-    def __init__(self, program: Program, trail: Trail, node: int | None = None) -> None:
+    def __init__(self, program: Program, problem: Trail | Task, node: int | None = None) -> None:
         super().__init__()
-        self.program, self.trail, self.problem = program, trail, ""
+        self.program, self.problem, self.fault = program, problem, ""
         self.saved: list[Program] = []
         self._kept, self._first_node = [program], node
         self.source, self.grid = Source(program.primitives), TrailGrid(classes="panel")
+        self.cases = CasePanel(classes="panel")
         self._list, self._legend = Refilled(classes="panel"), Legend()
         self._score, self._verdict = OneOf(id="score"), OneOf(id="verdict")
         self._panels = Panels(
-            self._plan, self.grid, self._legend, self.source, self._verdict, self._list
+            self._plan, self.grid, self.cases, self._legend, self.source, self._verdict, self._list
         )
 
     def compose(self) -> ComposeResult:
@@ -100,7 +106,7 @@ class Desk(Vertical):
     @property
     def unsaved(self) -> bool:
         return bool(self.source.text.strip()) and (
-            bool(self.problem) or self.program not in self._kept + self.saved
+            bool(self.fault) or self.program not in self._kept + self.saved
         )
 
     def show(self, program: Program) -> None:
@@ -109,25 +115,29 @@ class Desk(Vertical):
         self.take(program)
 
     def take(self, program: Program | None) -> None:
-        if program and (program != self.program or self.problem):
+        if program and (program != self.program or self.fault):
             self.source.show(program, self.source.size.width - 2)
 
-    def move_to(self, trail: Trail) -> None:
-        self.trail = trail
+    def move_to(self, problem: Trail | Task) -> None:
+        """It must have the same primitives."""
+        self.problem = problem
         self._panels.rearrange()
         self._try()
 
     def _plan(self, size: Size) -> dict[Widget, Region]:
         width, height = size
         room = Size(max(1, min(width - _LEAST_TEXT.width, width * 2 // 3) - 2), max(1, height - 2))
-        board = TrailGrid.best_size(self.trail, room)
+        view: Widget = self.cases
+        board = Size(min(room.width, _CASES_WIDTH), room.height - 1)
+        if isinstance(self.problem, Trail):
+            view, board = self.grid, TrailGrid.best_size(self.problem, room)
         left = min(max(_LEAST_VIEW, board.width + 2), width)
         legend = clamp(height - board.height - 2, 0, 2)
         spare = height - _VERDICT_ROWS - _LEAST_TEXT.height
         listed = max(3, min(self._list.option_count + 2, height // 2 + 1, spare))
         text = height - listed - _VERDICT_ROWS
         return {
-            self.grid: Region(0, 0, left, height - legend),
+            view: Region(0, 0, left, height - legend),
             self._legend: Region(0, height - legend, left, legend),
             self.source: Region(left, 0, width - left, text),
             self._verdict: Region(left, text, width - left, _VERDICT_ROWS),
@@ -135,41 +145,62 @@ class Desk(Vertical):
         }
 
     @on(TrailGrid.Rescaled)
-    def _explain_grid(self) -> None:
-        self._legend.show(*self.grid.entries())
-        entitle(self.grid, self.trail.name)
+    def _explain(self) -> None:
+        view = self.grid if isinstance(self.problem, Trail) else self.cases
+        self._legend.show(*view.entries())
+        entitle(view, self.problem.name)
         entitle(
             self.source, "Program", f"size {self.program.size:,} · depth {self.program.depth:,}"
         )
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._explain_grid)
+        self.call_after_refresh(self._explain)
 
     @on(TextArea.Changed)
     def _read(self) -> None:
         try:
-            program, self.problem = parse(self.source.text, self.source.primitives), ""
+            program, self.fault = parse(self.source.text, self.source.primitives), ""
         except InputError as error:
-            self.problem = printable(str(error))
-            texts = self.problem, self.problem.partition(". ")[0], self.problem.partition(":")[0]
-            self._verdict.show(*([(f"✗ {text}", "third")] for text in texts))
+            self.fault = printable(str(error))
+            self._complain(self.fault)
         else:
             self.program = program
             self._try()
 
-    @work(exclusive=True)
+    def _complain(self, fault: str) -> None:
+        texts = fault, fault.partition(". ")[0], fault.partition(":")[0]
+        self._verdict.show(*([(f"✗ {text}", "third")] for text in texts))
+
+    @work(exclusive=True, group="scores")
     async def _try(self) -> None:
-        walk = await asyncio.to_thread(trace, self.program, self.trail)
+        problem = self.problem
+        try:
+            if isinstance(problem, Trail):
+                score, shortfall = await self._walk(problem)
+            else:
+                score, shortfall = await self._work_out(problem)
+        except InputError as error:  # from a user's own problem
+            self._complain(printable(str(error)))
+            return
+        self._explain()
+        self._score.show([(score, "strong")])
+        if not self.fault:
+            self._verdict.show([(shortfall, "muted") if shortfall else ("✓ A solution.", "first")])
+
+    async def _walk(self, trail: Trail) -> tuple[str, str]:
+        """The score, and why it is no solution."""
+        walk = await asyncio.to_thread(trace, self.program, trail)
         self.grid.show(walk, walk.steps)
-        self._explain_grid()
-        self._score.show([(outcome(walk.score, walk.score), "strong")])
-        if not self.problem:
-            left = counted(walk.score.remaining, "pellet")
-            ending = "it stops, since a pass takes no action" if walk.stopped else "steps run out"
-            verdict = (
-                f"It leaves {left}: {ending}." if walk.score.remaining else "✓ It eats it all."
-            )
-            self._verdict.show([(verdict, "muted" if walk.score.remaining else "first")])
+        ending = "it stops, since a pass takes no action" if walk.stopped else "its steps run out"
+        shortfall = f"It leaves {counted(walk.score.remaining, 'pellet')}: {ending}."
+        return outcome(walk.score, walk.score), shortfall * bool(walk.score.remaining)
+
+    async def _work_out(self, task: Task) -> tuple[str, str]:
+        [errors] = await asyncio.to_thread(task.errors, [self.program])
+        self.cases.show(errors, task.table if isinstance(task, TableTask) else None)
+        score = f"{(errors == 0).sum():,} of {counted(len(errors), task.words.case)} right"
+        total = f" · {task.words.error} {figure(errors.sum())}"
+        return score + total * task.graded, task.words.goal * bool(errors.any())
 
     @on(OptionList.OptionSelected)
     def _put_in(self, event: OptionList.OptionSelected) -> None:
@@ -188,21 +219,23 @@ class Desk(Vertical):
 
     def is_sound(self) -> bool:
         """Whether the text is a program. If not, the user is told."""
-        if self.problem:
-            self.notify(f"Mend the text first: {self.problem}", severity="error")
-        return not self.problem
+        if self.fault:
+            self.notify(f"Mend the text first: {self.fault}", severity="error")
+        return not self.fault
 
     def action_lay_out(self) -> None:
         if self.is_sound():
             self.source.show(self.program, self.source.size.width - 2)
 
     def action_save(self) -> None:
+        kind = FileKind(PROGRAM_FILE.name, partial(parse, primitives=self.source.primitives))
+
         def write(path: Path) -> None:
-            write_file(path, f"{self.source.text.rstrip()}\n", PROGRAM_FILE)
+            write_file(path, f"{self.source.text.rstrip()}\n", kind)
             self.saved.append(self.program)
 
         if self.is_sound():
-            save_as(self.app, "Save the program", "program.txt", write)
+            save_as(self.app, "Save the program", "program.txt", write, kind=kind)
 
 
 def _listing(primitives: Primitives) -> list[str]:

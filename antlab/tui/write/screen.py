@@ -1,12 +1,17 @@
 """The editor as one of the lab's screens."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Footer
 
+from antlab.gp.primitives import Primitives
+from antlab.problems.ant.primitives import ANT
+from antlab.problems.ant.trail import Trail
+from antlab.problems.task import Task
 from antlab.program import parse
+from antlab.settings import Settings
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.replay import ReplayScreen
@@ -28,8 +33,8 @@ Digits are typed here, so leave by esc, or press tab first. The text stays while
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        assert session.current
-        self.desk = Desk(parse(FIRST_ANT), session.current.trails[0])
+        self._desks: dict[Primitives, Desk] = {}  # so that another problem loses no text
+        self.desk = self._desk_for(*self._problem())
 
     def compose(self) -> ComposeResult:
         yield ScreenBar()
@@ -38,22 +43,47 @@ Digits are typed here, so leave by esc, or press tab first. The text stays while
 
     @property
     def unsaved(self) -> str:
-        return "the program that you wrote" * self.desk.unsaved
+        return "the program that you wrote" * any(desk.unsaved for desk in self._desks.values())
+
+    @property
+    def _settings(self) -> Settings:
+        assert self.session.run
+        return self.session.run.snapshot.settings
+
+    def _problem(self) -> tuple[Primitives, Trail | Task]:
+        task = self._settings.task
+        return task.primitives, self._settings.trails[0] if task.is_ant else task
+
+    def _desk_for(self, primitives: Primitives, problem: Trail | Task) -> Desk:
+        if primitives not in self._desks:
+            text = FIRST_ANT if primitives == ANT else primitives.names[0]
+            self._desks[primitives] = Desk(parse(text, primitives), problem)
+        return self._desks[primitives]
 
     def paint(self) -> None:
-        if (settings := self.session.current) and settings.trails[0] != self.desk.trail:
-            self.desk.move_to(settings.trails[0])
+        primitives, problem = self._problem()
+        if (desk := self._desk_for(primitives, problem)) is not self.desk:
+            if not desk.parent:
+                self.mount(desk)
+            self.desk.display, desk.display, self.desk = False, True, desk
+            self.call_after_refresh(desk.source.focus)
+            self.refresh_bindings()
+        if problem != desk.problem:
+            desk.move_to(problem)
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
+        return action != "replay" or self._settings.is_ant
 
     def action_take(self) -> None:
         self.desk.show(self.session.program)
 
     def action_replay(self) -> None:
         """What is edited there comes back here."""
-        if self.desk.is_sound() and (settings := self.session.current):
-            trails = [*settings.trails, *settings.test_trails]
+        if self.desk.is_sound():
+            trails = [*self._settings.trails, *self._settings.test_trails]
             replay = ReplayScreen(self.desk.program, trails, hands_back=True)
             self.app.push_screen(replay, self.desk.take)
 
     def action_inject(self) -> None:
-        if self.desk.is_sound():
-            self.session.inject([self.desk.program])
+        if self.desk.is_sound() and self.session.inject([self.desk.program]):
+            self.action_back()

@@ -1,0 +1,1 @@
+"""Lessons, done on the lab's own screens."""

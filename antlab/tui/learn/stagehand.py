@@ -1,0 +1,78 @@
+"""Sets the lab up for a lesson, presses keys in the student's place, and reads the screen."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.content import Content
+
+from antlab.program import parse
+from antlab.settings import SETTINGS, Settings
+from antlab.tui.comparison.contenders import varied
+from antlab.tui.comparison.screen import Comparison
+from antlab.tui.learn.coach import Coach
+from antlab.tui.learn.lesson import Scene, Step
+from antlab.tui.replay import ReplayScreen
+from antlab.tui.widgets.drawing import Drawing
+
+if TYPE_CHECKING:
+    from antlab.tui.app import LabApp
+
+_MOMENT = 0.05  # seconds
+_KEPT_VIEWS = ("run", "write", "studies", "learn")  # these hold the student's own work
+
+
+async def wait_for(condition: Callable[[], object]) -> None:
+    while not condition():
+        await asyncio.sleep(_MOMENT)
+
+
+def text_on_show(app: "LabApp") -> str:
+    """The rows and the titles of the panels on show, other than the lesson's own."""
+    lines = []
+    for widget in app.screen.query("*"):
+        if widget.size.area and not isinstance(widget, Coach):
+            titles = filter(None, (widget.border_title, widget.border_subtitle))
+            lines += [Content.from_markup(title).plain for title in titles]
+            if isinstance(widget, Drawing):
+                lines += ["".join(text for text, _ in row) for row in widget.rows]
+    return "\n".join(lines)
+
+
+def fewest_runs(app: "LabApp") -> int:
+    """Among the settings that the screen compares."""
+    estimates = app.screen.estimates if isinstance(app.screen, Comparison) else []
+    return min((odds.runs for odds in estimates), default=0)
+
+
+async def set_scene(app: "LabApp", scene: Scene) -> None:
+    """The student's own run is kept, as any run that is replaced."""
+    session, settings = app.session, Settings(**{"seed": 1} | scene.settings)
+    app.go("run")
+    # A screen remembers how it was left, which the lesson cannot know.
+    for name in [name for name in app.views if name not in _KEPT_VIEWS]:
+        app.uninstall_screen(view := app.views.pop(name))
+        await view.remove()
+    session.start(settings, playing=False)
+    await wait_for(lambda: not session.waiting_for)
+    run = session.run
+    assert run
+    run.seek(scene.generation)
+    await wait_for(lambda: run.snapshot.generation == scene.generation)
+    if scene.screen == "debugger":
+        await app.push_screen(ReplayScreen(parse(scene.program), settings.trails, playing=False))
+        return
+    view = app.go(scene.screen)
+    for name, values in scene.vary.items():
+        assert isinstance(view, Comparison)
+        view.begin_with(varied(settings.replace(seed=None), SETTINGS[name], values))
+
+
+async def perform(app: "LabApp", step: Step) -> None:
+    for key in step.keys:
+        await asyncio.sleep(_MOMENT)
+        app.simulate_key(key)
+    if step.paste:
+        await asyncio.sleep(_MOMENT)
+        app.post_message(events.Paste(step.paste))
