@@ -8,7 +8,7 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -31,6 +31,7 @@ class FileKind(NamedTuple):
 
 
 SAVED_FILE = FileKind("a saved individual", re.compile(r'(?s)\s*\{.*"antlab individual"').match)
+EMPTY_FILE = FileKind("empty", lambda text: not text)
 GIF_FILE = FileKind("a GIF", re.compile("GIF8[79]a").match)
 SVG_FILE = FileKind(
     "an SVG drawing", re.compile(r"(?s)(?>\s*(?:<!--.*?-->|<[?!][^>]*>))*+\s*<svg").match
@@ -131,10 +132,7 @@ def _is_of_kind(path: Path, kind: FileKind) -> bool:
         return False
 
 
-def check_writable(path: Path, in_use: Iterable[Path] = ()) -> None:
-    """Fail now, rather than after the work whose result goes to `path`."""
-    if os.path.realpath(path) in map(os.path.realpath, in_use):
-        raise InputError(f"{path}: this command already uses that file. Give another name.")
+def check_writable(path: Path) -> None:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
         raise InputError(f"{path}: cannot be written: it is a folder.")
     with _writing(path):
@@ -161,15 +159,14 @@ def _draft(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: str | bytes, kind: FileKind | None = None) -> None:
+def write_file(path: Path, content: str | bytes, kind: FileKind) -> None:
     """Replace `path` in one step: it holds the old content or the new, never a part."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     with _writing(path):
         if _is_stream(path):
             path.write_bytes(data)
             return
-        if kind:
-            _check_replaceable(path, kind)
+        _check_replaceable(path, kind)
         with _draft(path) as draft:
             with draft.open("wb") as file:
                 file.write(data)
@@ -191,7 +188,7 @@ def write_new_file(path: Path, content: str | bytes) -> Path:
                 continue
         break
     try:
-        write_file(free, content)
+        write_file(free, content, EMPTY_FILE)
     except InputError:
         free.unlink()
         raise

@@ -1,5 +1,6 @@
 """Takes many programs at once, in whichever form each comes."""
 
+import itertools
 from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import TypeGuard
@@ -10,7 +11,9 @@ from antlab.problems.ant.primitives import ANT
 from antlab.program.notation import parse
 from antlab.program.tree import Program
 
-_WORTH_SCANNING = 8  # programs; fewer should not wait for a kernel to compile
+# A few programs should not wait for the scanner to compile. A batch, or a loop of calls, gains.
+_BATCH, _LOOP = 8, 100
+_calls = itertools.count()
 
 
 def as_program(program: object, primitives: Primitives = ANT) -> Program:
@@ -34,7 +37,7 @@ def as_programs(programs: Iterable[object], primitives: Primitives = ANT) -> lis
         return given  # type: ignore[return-value]
     texts = list(map(str, given))
     scanned: list[Program | None] = [None] * len(texts)
-    if len(texts) >= _WORTH_SCANNING:
+    if len(texts) >= _BATCH or next(_calls) >= _LOOP:
         from antlab.program.scanner import scan
 
         scanned = scan(texts, primitives)

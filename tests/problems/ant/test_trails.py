@@ -153,6 +153,7 @@ def test_wild_files_survive_being_saved_again(shared, tmp_path, resave):
         str(BITS.astype(float)),
         str(BITS.astype(bool).tolist()),
         FRAME.to_csv(),
+        FRAME.to_csv(index=False, header=False, lineterminator=";\n"),
         FRAME.to_csv(index=False),
         FRAME.to_csv(header=False),
         FRAME.to_string(),

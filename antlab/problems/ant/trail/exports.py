@@ -3,7 +3,7 @@
 import re
 
 from antlab.errors import InputError
-from antlab.problems.ant.trail.symbols import DELIMITERS, NOT_GRID, TOUCHING, Row, fields
+from antlab.problems.ant.trail.symbols import DELIMITERS, NOT_GRID, PADDING, TOUCHING, Row, fields
 
 _INNER_LIST = re.compile(r"[\[({]([^][(){}]*)[\])}]")
 _QUOTED = re.compile(r"""(["'])([^"']*)\1""")
@@ -12,7 +12,7 @@ _COORDINATE = re.compile(r"[(\[]?\s*\d+\s*[:,; \t]\s*\d+\s*[)\]]?,?")
 _BIT = r"""(?<![^\s,;"'])(?:([01])(?:{point}0*)?(?:e[+-]?0+)?|(true)|false)(?![^\s,;"'])"""
 _WITH_POINT = re.compile(_BIT.format(point=r"\."), re.IGNORECASE)
 _WITH_COMMA = re.compile(_BIT.format(point="[.,](?=0)"), re.IGNORECASE)
-_LONG_HAND = re.compile(r"(?i)[01][.e]|[01],0.*[;\t]|true|false")
+_LONG_HAND = re.compile(r"(?i)[01][.e]|true|false")
 
 
 def unbracketed(lines: list[Row]) -> list[Row]:
@@ -48,9 +48,10 @@ def refuse_coordinates(lines: list[Row]) -> None:
 
 def with_digits(row: Row) -> Row:
     """A row of 0.0 and 1.000e+00, or of False and True, as 0s and 1s."""
-    if not _LONG_HAND.search(row.cells):
+    has_decimal_comma = ",0" in row.cells and any(m in row.cells.strip(PADDING) for m in ";\t")
+    if not (has_decimal_comma or _LONG_HAND.search(row.cells)):
         return row
-    bit = _WITH_COMMA if re.search(r"[;\t]\S*\d,0", row.cells) else _WITH_POINT
+    bit = _WITH_COMMA if has_decimal_comma else _WITH_POINT
     text, count = bit.subn(lambda match: match[1] or "01"[bool(match[2])], row.cells)
     is_numbers = count > 1 and all(map(str.isdigit, fields(text)))
     return Row(row.line, text) if is_numbers else row
