@@ -20,7 +20,14 @@ from antlab.settings import PARAM_PREFIX, SETTINGS, Settings, percent
 VARIANT = "variant"  # stands among the varied settings
 # A varied value. None is a setting that is unset or plays no part in the cell.
 Value = int | float | str | None
-_NAMED_WITH_THEIR_VALUES = ("cases", "crossover_kind", "start_from", "tie_break", "ties")
+_NAMED_WITH_THEIR_VALUES = (
+    "cases",
+    "crossover_kind",
+    "functions",
+    "start_from",
+    "tie_break",
+    "ties",
+)
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
 
 

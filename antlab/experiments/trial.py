@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from threading import Event
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from antlab.evolution import Evolution, Result
 from antlab.experiments.results import Run, measured_generations
+from antlab.gp.champion import FIGURES
 from antlab.settings import Settings
 
 
@@ -18,13 +20,15 @@ class Trial:
         self, settings: Settings, measures: Sequence[str] = (), every: int = 1, threads: int = 1
     ) -> None:
         self.settings, self._every = settings, every
+        # What the engine counts as it goes costs less in every generation than a stop in some.
+        self._stops = every > 1 and not set(measures) <= set(FIGURES)
         self._points: dict[str, list[float]] = {measure: [] for measure in measures}
         # A GP that is to go on past its solution pauses there, to note what it had spent.
         self._pauses = not (settings.stop_on_solution or settings.applies("evaluations"))
         self._at_solution: Result | None = None
         self.evolution = Evolution(
             settings.replace(stop_on_solution=True) if self._pauses else settings,
-            measures=measures if every == 1 else (),
+            measures=() if self._stops else measures,
             threads=threads,
         )
 
@@ -52,9 +56,10 @@ class Trial:
         return self._at_solution or Trial(self.settings.replace(stop_on_solution=True)).finish(stop)
 
     def curves(self, result: Result) -> dict[str, ArrayLike]:
-        if self._every == 1:
-            return {measure: result.history[measure] for measure in self._points}
-        return dict(self._points)
+        if self._stops:
+            return dict(self._points)
+        due = np.array(measured_generations(self._every, result.generation)) - 1
+        return {measure: result.history[measure][due] for measure in self._points}
 
     def row(self, result: Result, cell: int = 0, number: int = 0) -> Run:
         tests = tuple(score.remaining for score in result.test_scores())
@@ -81,7 +86,7 @@ class Trial:
 
     def _go_on(self, stop: Event) -> Result:
         evolution = self.evolution
-        if self._points and self._every > 1:
+        if self._stops:
             taken = len(next(iter(self._points.values())))
             due = measured_generations(self._every, self.settings.last_generation)
             for generation in due[taken:]:

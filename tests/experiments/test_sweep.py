@@ -200,11 +200,11 @@ def test_code_runs_only_if_named_on_the_command_line_and_never_for_a_report(cli,
     assert "line 1: ZeroDivisionError" in failure
 
 
-@pytest.mark.parametrize("every", [1, 3])
+@pytest.mark.parametrize(("every", "other"), [(1, "best"), (3, "best"), (3, "inactive")])
 @pytest.mark.parametrize("algorithm", ["gp", "archive"])
-def test_solved_runs_stay_in_the_curves_and_keep_their_rows(tmp_path, algorithm, every):
+def test_solved_runs_stay_in_the_curves_and_keep_their_rows(tmp_path, algorithm, every, other):
     plain = f"algorithm = '{algorithm}'\n{EASY}"
-    measured = f"{plain}measures = ['best', 'size']\nmeasure-every = {every}\n"
+    measured = f"{plain}measures = ['{other}', 'size']\nmeasure-every = {every}\n"
     path = swept(measured, tmp_path / "a.db")
     assert rows(path)["runs"] == rows(swept(plain, tmp_path / "b.db"))["runs"]
     assert query(path, "SELECT count(*) FROM runs WHERE generations < 10") != [(0,)]
