@@ -11,6 +11,10 @@ class InputError(ValueError):
     """Something the user gave is wrong. The message is one line: where, what, and what to do."""
 
 
+class DifferentRunError(InputError):
+    """Settings, a seed and changes no longer lead to the run that they led to."""
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put `place`, such as a file's name, in front of any InputError raised inside."""

@@ -1,8 +1,9 @@
 """Runs, and what can be learnt from them."""
 
+from antlab.errors import DifferentRunError
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
-from antlab.evolution.run import DifferentRunError, Evolution, draw_seed
+from antlab.evolution.run import Evolution, draw_seed
 from antlab.evolution.schedule import INJECT, Change
 from antlab.evolution.snapshot import History, Result, Snapshot
 

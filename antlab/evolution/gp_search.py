@@ -97,6 +97,13 @@ class GeneticProgramming(Search):
         return Births(children, self._spare, picks, elite)
 
     @property
+    def survivors(self) -> Indices:
+        """For each member of the population, its place among the latest children."""
+        count = len(self.population.totals)
+        is_pooled = self._is_plus and self.generation > 1
+        return self._run.picks[:count].copy() if is_pooled else np.arange(count)
+
+    @property
     def unfinished(self) -> Generation:
         """Where the generation that is being bred lies, while one at a time is asked for."""
         return self._spare
@@ -141,6 +148,18 @@ class GeneticProgramming(Search):
             survive=keep_fittest if self._is_plus else None,
         )
         return self.users.put_into(compiled, settings)
+
+    def bookmark(self) -> tuple[Any, int]:
+        """The lesser part of a checkpoint that is enough to breed the same generations again."""
+        population, (memory, size) = self.population.copy(), self.users.copy_of_memory()
+        state = population, self._run.progress.copy(), self.survivors, memory
+        return state, size + sum(array.nbytes for array in population)
+
+    def return_to(self, bookmark: Any) -> None:
+        population, self._run.progress[:], survivors, memory = bookmark
+        self.population.load(population)
+        self._run.picks[: len(survivors)], self._latest_elite = survivors, None
+        self.users.restore(memory, self.generation)
 
     def checkpoint(self) -> tuple[Any, int]:
         small = self.champion, self._run.progress, self._scoring.evaluations, self._run.picks

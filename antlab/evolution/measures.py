@@ -8,6 +8,7 @@ from typing import NamedTuple, SupportsFloat
 import numpy as np
 
 from antlab.errors import InputError, quoted, suggest
+from antlab.evolution.matings import Marks, Matings
 from antlab.evolution.population import Population
 from antlab.problems.task import Words
 from antlab.settings.kinds import plain_name
@@ -36,6 +37,28 @@ def _children(sign: int) -> Callable[[Population], float]:
     return lambda p: float(np.mean(np.sign(p.gains) == sign)) if len(p.gains) else math.nan
 
 
+def _bred(figure: Callable[[Matings], float]) -> Callable[[Population], float]:
+    return lambda p: figure(p.matings) if p.matings else math.nan
+
+
+def _hyperselected(percent: int) -> Measure:
+    label = f"Parents with {percent}% of the selections"
+    return Measure(label, _bred(lambda m: m.hyperselected(percent)), is_share=False)
+
+
+def _improved(by: str, *, crossed: bool, mutated: bool) -> Measure:
+    return Measure(f"Improvements by {by}", _bred(lambda m: m.improved_by(crossed, mutated)))
+
+
+def _crosses(where: str, deed: str, did: Callable[[Matings], Marks]) -> Measure:
+    share = _bred(lambda m: m.share_of_crosses(did(m), between=where == "between"))
+    return Measure(f"Crosses {where} clusters that {deed}", share)
+
+
+def _founders(population: Population) -> float:
+    return math.nan if population.founders is None else population.founders
+
+
 MEASURES = {
     "best": Measure("Best {error}", lambda p: p.total_errors.min(), is_share=False),
     "mean": Measure("Mean {error}", lambda p: p.total_errors.mean(), is_share=False),
@@ -48,6 +71,17 @@ MEASURES = {
     "better_children": Measure("Changed children that are better", _children(1)),
     "equal_children": Measure("Changed children that are equal", _children(0)),
     "worse_children": Measure("Changed children that are worse", _children(-1)),
+    "hyperselected_1": _hyperselected(1),
+    "hyperselected_5": _hyperselected(5),
+    "hyperselected_10": _hyperselected(10),
+    "founders": Measure("Founders with descendants", _founders, is_share=False),
+    "improved_by_crossover": _improved("crossover alone", crossed=True, mutated=False),
+    "improved_by_mutation": _improved("mutation alone", crossed=False, mutated=True),
+    "improved_by_both": _improved("crossover and mutation", crossed=True, mutated=True),
+    "improved_within": _crosses("within", "improve", lambda m: m.improves),
+    "improved_between": _crosses("between", "improve", lambda m: m.improves),
+    "combined_within": _crosses("within", "combine", lambda m: m.combines),
+    "combined_between": _crosses("between", "combine", lambda m: m.combines),
 }
 
 

@@ -1,7 +1,7 @@
 """One generation, frozen, as NumPy arrays. Each array is computed when first asked for."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from itertools import pairwise
 from threading import Event
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from antlab.arrays import Floats, Indices
 from antlab.errors import InputError
 from antlab.evolution.clusters import CLUSTER_SAMPLE, cluster, not_best
-from antlab.gp.comparison import mark_changed
+from antlab.evolution.matings import Matings, changed
 from antlab.gp.generation import PARENT, Generation
 from antlab.gp.search import Births
 from antlab.gp.trees import genes_of, levels_of, spans_of, unpack
@@ -42,9 +42,11 @@ class Population:
         members: Generation,
         births: Births | None = None,
         stop: Event | None = None,
+        count_founders: Callable[[int, Generation, Event | None], int] | None = None,
     ) -> None:
         self.settings, self.generation = settings, generation
         self._members, self._births, self._stop = members, births, stop
+        self._count_founders = count_founders
 
     def __len__(self) -> int:
         return len(self._members.totals)
@@ -126,20 +128,15 @@ class Population:
     @cached_property
     def inactive_nodes(self) -> Indices:
         """For each individual, the nodes that choosers switch off."""
-        chooser, counts = self.settings.task.primitives.chooser, []
-        for part in self._parts():
-            nodes = _nodes(part)
-            ends = np.arange(len(nodes)) + spans_of(nodes).astype(np.int64)
-            counts.append(_by_individual(part, switched_off(genes_of(nodes), ends, chooser)))
+        counts = [_by_individual(p, _switched_off(self.settings, p)) for p in self._parts()]
         return _frozen(np.concatenate(counts))
 
     @cached_property
     def never_run_nodes(self) -> Indices:
         """For each individual, the nodes that ran on no case, switched-off ones too."""
-        if not self.settings.is_ant:
-            return self.inactive_nodes
         counts = [
-            _by_individual(p, self._observe(p, visits=True).visits == 0) for p in self._parts()
+            _by_individual(part, ~running_nodes(self.settings, part, self._stop))
+            for part in self._parts()
         ]
         return _frozen(np.concatenate(counts))
 
@@ -149,12 +146,26 @@ class Population:
         if not self._births:
             return _frozen(self.total_errors[:0])
         children, parents = self._births.children, self._births.parents
-        changed = np.zeros(len(children.totals), np.uint8)
-        mark_changed(children, parents, changed)
-        places = np.flatnonzero(changed)
+        places = np.flatnonzero(changed(children, parents))
         before, after = parents.totals[children.origins[places, PARENT]], children.totals[places]
         gains = np.subtract(before, after, out=np.zeros_like(after), where=before != after)
         return _frozen(gains.astype(self.total_errors.dtype))
+
+    @cached_property
+    def founders(self) -> int | None:
+        """How many of the first generation have a descendant here, by either parent."""
+        if not self._count_founders or self.settings.algorithm != "gp":
+            return None
+        return self._count_founders(self.generation, self._members, self._stop)
+
+    @cached_property
+    def matings(self) -> Matings | None:
+        """How this generation's children came from their parents, if they had any."""
+        if not (births := self._births):
+            return None
+        parents = births.parents.part(0, len(self))
+        elders = Population(self.settings, self.generation - 1, parents, stop=self._stop)
+        return Matings(births, self.settings.task.graded, partial(getattr, elders, "clusters"))
 
     @cached_property
     def clusters(self) -> Indices:
@@ -187,6 +198,19 @@ class Population:
         if not self.settings.is_ant:
             raise InputError(f"only ants take steps, and this is {self.settings.problem_name}.")
         return observe(self.settings.trails, part.nodes, part.starts, stop=self._stop, **wanted)
+
+
+def running_nodes(settings: Settings, part: Generation, stop: Event | None) -> NDArray[np.bool_]:
+    """For each node, whether it runs on some case. Off the ant, all do that are switched on."""
+    if not settings.is_ant:
+        return ~_switched_off(settings, part)
+    return observe(settings.trails, part.nodes, part.starts, visits=True, stop=stop).visits > 0
+
+
+def _switched_off(settings: Settings, part: Generation) -> NDArray[np.bool_]:
+    nodes = _nodes(part)
+    ends = np.arange(len(nodes)) + spans_of(nodes).astype(np.int64)
+    return switched_off(genes_of(nodes), ends, settings.task.primitives.chooser)
 
 
 def _nodes(part: Generation) -> NDArray[Any]:

@@ -7,6 +7,7 @@ import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import suppress
+from functools import partial
 from threading import Event, RLock
 from typing import Any
 
@@ -14,15 +15,18 @@ import numpy as np
 
 from antlab import limits
 from antlab.compiler.stopwatch import seconds_compiling
-from antlab.errors import InputError
+from antlab.errors import DifferentRunError, InputError
 from antlab.evolution.algorithms import SEARCHES
 from antlab.evolution.interrupts import interrupt_held
+from antlab.evolution.lineage.founders import Founders
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
 from antlab.evolution.records import Checkpoints, Log
 from antlab.evolution.schedule import INJECT, Change, Schedule, checked_changes, tuned
 from antlab.evolution.snapshot import Result, Snapshot
 from antlab.gp.champion import BORN_IN, COST, FIGURES, FOUND_IN, PLACE
+from antlab.gp.generation import Generation
+from antlab.gp.search import Births
 from antlab.gp.trees import genes_of, unpack
 from antlab.problems.task import plain_error
 from antlab.program import Program
@@ -30,10 +34,6 @@ from antlab.settings import PARAM_PREFIX, Settings
 from antlab.settings.checks import check_against_problem, check_params
 
 _GENERATIONS_A_CALL = 4_096
-
-
-class DifferentRunError(InputError):
-    """Settings, a seed and changes no longer lead to the run that they led to."""
 
 
 def draw_seed() -> int:
@@ -69,6 +69,7 @@ class Evolution:
         self._shortcuts, self._threads = shortcuts, threads
         self._search = SEARCHES[settings.algorithm](self.settings, shortcuts)
         self._log, self._checkpoints = Log(), Checkpoints()
+        self._founders = Founders(self.settings)
         # With users' code: a checksum of each generation, and those that a fork has to repeat.
         self._checksums: dict[int, int] = {}
         self._expected: dict[int, int] = {}
@@ -179,7 +180,7 @@ class Evolution:
             copied = births and births.copy()
             is_same = births and copied and births.children is members
             members = copied.children if copied and is_same else members.copy()
-            population = Population(self.settings, self.generation, members, copied)
+            population = self._population(members, copied)
             return Snapshot(**self._facts(), population=population)
 
     def fork(self, generation: int, *, stop: Event | None = None) -> "Evolution":
@@ -290,11 +291,15 @@ class Evolution:
         if settings.code:
             self._check_repeats()
         self._checkpoints.offer(search)
-        population = Population(
-            self.settings, search.generation, search.population, search.births, stop
-        )
+        population = self._population(search.population, search.births, stop)
         for name in in_python:
             self._log.write(name, search.generation - 1, float(MEASURES[name].of(population)))
+
+    def _population(
+        self, members: Generation, births: Births | None, stop: Event | None = None
+    ) -> Population:
+        founders = partial(self._founders.count, tuple(self._schedule.made))
+        return Population(self.settings, self.generation, members, births, stop, founders)
 
     def _check_repeats(self) -> None:
         members, generation = self._search.population, self.generation

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from threading import Event
+from typing import TYPE_CHECKING, Any
 
 from antlab.arrays import Floats
 from antlab.evolution.measures import MEASURES, measure_named
@@ -11,6 +12,9 @@ from antlab.evolution.schedule import Change
 from antlab.problems.ant.traces import Score, score
 from antlab.program import Program
 from antlab.settings import Settings
+
+if TYPE_CHECKING:
+    from antlab.evolution.lineage.tracing import Lineage
 
 # By measure, one value a generation: NaN where it was not asked for or has no value.
 History = Mapping[str, Floats]
@@ -56,6 +60,12 @@ class Result:
         """The program's score on each of `settings.test_trails`."""
         return [score(self.program, trail) for trail in self.settings.test_trails]
 
+    def lineage(self, *, stop: Event | None = None) -> "Lineage":
+        """Where `program` came from. This makes the run again."""
+        from antlab.evolution.lineage.tracing import trace_lineage
+
+        return trace_lineage(self.settings, self.changes, *self.birth, self.program, stop=stop)
+
     def __repr__(self) -> str:
         short = self.settings.task.words.short
         outcome = (
@@ -76,6 +86,16 @@ class Snapshot(Result):
     """A run so far, with its latest generation."""
 
     population: Population
+
+    def lineage(self, individual: int | None = None, *, stop: Event | None = None) -> "Lineage":
+        """Where that member of the population came from, or else `program`."""
+        from antlab.evolution.lineage.tracing import trace_lineage
+
+        if individual is None:
+            return super().lineage(stop=stop)
+        who = range(len(self.population))[individual], self.population.program(individual)
+        run = self.settings, self.changes
+        return trace_lineage(*run, self.generation, *who, is_member=True, stop=stop)
 
     def measure(self, name: str) -> float:
         """Any measure of this generation, whether or not the history has it."""
