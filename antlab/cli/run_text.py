@@ -64,7 +64,7 @@ class Wording:
         if self._history:
             yield "  ".join(["generation", *(f"{name:>7}" for name in result.history)])
             for index in range(result.generation):
-                cells = [f"{v[index]:>{max(7, len(n))}.4g}" for n, v in result.history.items()]
+                cells = [_short(v[index]).rjust(max(7, len(n))) for n, v in result.history.items()]
                 yield "  ".join([f"{index + 1:>10}", *cells])
         if row.solved:
             outcome = f"solved in generation {result.found_in:,}, after {row.cost:,} {self._unit}"
@@ -91,6 +91,9 @@ class Wording:
         if 0 < len(self._tests) <= _MOST_TESTS_LISTED:
             for label, solved in zip(self._tests, tally.solved_on_tests, strict=True):
                 yield f"On {label}: solved by {_share(solved, tally.runs)}"
+        elif self._tests:
+            share = describe_mean(mean_with_interval(tally.test_shares, 1), is_share=True)
+            yield f"Mean share of the test trails solved: {share}"
         if len(self._tests) > 1:
             solved, runs = tally.test_errors.count(0), tally.runs
             yield f"On {self._all_tests}: all solved by {_share(solved, runs)}"
@@ -102,6 +105,10 @@ class Wording:
 
 def _share(solved: int, runs: int) -> str:
     return f"{solved:,} of {runs:,}: {describe_rate(success_rate(solved, runs))}"
+
+
+def _short(value: float) -> str:
+    return f"{value:.0f}" if 1e3 <= value < 1e9 else f"{value:.4g}"
 
 
 def _finite(value: float) -> float | None:

@@ -22,6 +22,7 @@ class Tally:
         self.settings, self.runs, self._costs = settings, runs, list(costs)
         self.errors, self.test_errors = array("d"), array("d")  # by run
         self.evaluations = {True: array("q"), False: array("q")}  # of the solved, and the others
+        self.test_shares = array("d")  # by run, of the test trails solved
         self.solved_on_tests = [0] * len(settings.test_trails)
         self._estimates: dict[str, Estimate] = {}
 
@@ -35,6 +36,7 @@ class Tally:
                 self._costs.append(row.cost)
             if row.tests:
                 self.test_errors.append(sum(row.tests))
+                self.test_shares.append(row.tests.count(0) / len(row.tests))
                 for index, error in enumerate(row.tests):
                     self.solved_on_tests[index] += error == 0
 
@@ -42,7 +44,7 @@ class Tally:
         """A tally with these as well, leaving this one for other threads to read."""
         larger = copy.copy(self)
         larger.evaluations = copy.deepcopy(self.evaluations)
-        for name in ("_costs", "errors", "test_errors", "solved_on_tests"):
+        for name in ("_costs", "errors", "test_errors", "test_shares", "solved_on_tests"):
             setattr(larger, name, copy.copy(getattr(self, name)))
         larger.add(rows)
         return larger

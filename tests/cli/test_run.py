@@ -61,6 +61,14 @@ def test_test_trails_get_their_shares_and_a_true_label(run):
     assert f"2 test trails, 1 of them also trained on: all solved by {both} of 20" in text
 
 
+def test_many_test_trails_get_one_share(run):
+    trails = [f"generated:{seed},length=24" for seed in range(10)]
+    results = [antlab.run(seed=seed, test_trail=trails, **EASY) for seed in range(5)]
+    solved = sum(score.remaining == 0 for result in results for score in result.test_scores())
+    lines = run(test_trail="generated:0-9,length=24", runs=5, seed=0, **EASY)
+    assert lines[-3].startswith(f"Mean share of the test trails solved: {solved * 2}.0% (")
+
+
 def test_a_run_that_goes_on_past_its_solution_is_printed_and_saved_as_it_is(run):
     results = (antlab.run(seed=seed, stop_on_solution=False, **EASY) for seed in range(20))
     result = next(result for result in results if result.solved and result.found_in < 12)
