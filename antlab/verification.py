@@ -76,6 +76,8 @@ def verify(saved: SavedAnt, scenario: Scenario | None = None, stop: Event | None
     if saved.error != snapshot.error:
         claim = f"{settings.task.words.error} {saved.error:,}"
         raise InputError(f"it claims {claim}, and its run gives {snapshot.error:,}.")
+    if settings.is_ant and saved.eaten != (eaten := settings.task.most_error - snapshot.error):
+        raise InputError(f"it claims {saved.eaten} eaten, and its run gives {eaten:,}.")
 
 
 def _check_follows(settings: Settings, scenario: Scenario) -> None:
