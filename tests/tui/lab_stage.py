@@ -16,7 +16,7 @@ from antlab.tui.lab.walker import Walker
 from tests.tui.stage import on_show
 
 SMALL, LARGE = (80, 24), (200, 60)
-PATIENCE = 180  # seconds, which a first compilation on a busy machine may need
+PATIENCE = 60  # seconds, which a first compilation on a busy machine may need
 # No ant can finish the trail in so few steps, so these runs last, whatever the seed.
 ENDLESS = Settings(seed=1, steps=160, population=40, generations=60)
 
