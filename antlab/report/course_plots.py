@@ -22,9 +22,8 @@ from antlab.report.outcome_plots import (
     style_index,
 )
 from antlab.report.parts import Picture
-from antlab.report.summary import Summary, ranked
+from antlab.report.summary import MOST_POINTS, Summary, ranked
 
-_MOST_POINTS = 400
 Course = tuple[Floats, Floats, Floats, Floats]  # x, and the value with its two limits
 
 
@@ -52,9 +51,7 @@ def success_curves(cells: list[Summary], factors: list[Factor]) -> Picture:
 
 def measure_curves(cells: list[Summary], factors: list[Factor], measure: Measured) -> Picture:
     def course(cell: Summary) -> Course:
-        curve = cell.curves[measure.name]
-        kept = slice(None, None, 1 + len(curve.generations) // _MOST_POINTS)
-        return curve.generations[kept], curve.mean[kept], curve.low[kept], curve.high[kept]
+        return cell.curves[measure.name][:4]
 
     panels, note = _arrange(cells, factors)
     title = printable(measure.label)
@@ -90,7 +87,7 @@ def _arrange(cells: list[Summary], factors: list[Factor]) -> tuple[_Panels, str]
 
 def _success_course(cell: Summary) -> Course:
     costs = np.unique(cell.costs)
-    spent = np.concatenate([[0], costs[:: 1 + len(costs) // _MOST_POINTS], [cell.cell.budget]])
+    spent = np.concatenate([[0], costs[:: 1 + len(costs) // MOST_POINTS], [cell.cell.budget]])
     solved = np.searchsorted(cell.costs, spent, side="right")
     low, high = least_chance(solved, cell.runs), greatest_chance(solved, cell.runs)
     return spent, solved / cell.runs, low, high
@@ -114,7 +111,7 @@ def _draw(
             style = drawing.line_style(index)
             style["markevery"] = (0.04 * index + 0.1, 0.3)
             drawn = "steps-post" if steps else "default"
-            if len(x) < 2 or np.isnan(value).any():  # Matplotlib cannot space markers on these
+            if len(x) < 2 or not np.isfinite(value).all():  # markers cannot be spaced on these
                 style["markevery"] = 1 + len(x) // 5
             [handles[name]] = axes.plot(x, value, drawstyle=drawn, **style)
             band = axes.fill_between(x, low, high, step="post" if steps else None)

@@ -73,7 +73,7 @@ def measure_outcomes(measures: Sequence[Measured]) -> list[Outcome]:
     def outcome(measure: Measured) -> Outcome:
         return Outcome(
             f"{measure.name}_over_run",
-            f"{printable(measure.label)} over the run",
+            f"{printable(measure.label)}, averaged over the run",
             Kind.MEAN,
             lambda cell: cell.curves[measure.name].overall,
             measure.is_share,

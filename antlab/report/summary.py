@@ -4,7 +4,7 @@ import itertools
 import math
 from array import array
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ from antlab.experiments.results import (
 
 # The settings that say what is to be solved. All the others say how.
 TASK_SETTINGS = ("problem", "trail", "test_trail", "steps", "food_ahead")
-_CURVES_AT_ONCE = 100
+MOST_POINTS = 400  # of a curve, which is only drawn
+_CURVES_AT_ONCE = 1_000
 
 
 class Sample(NamedTuple):
@@ -140,21 +141,25 @@ def _mean(values: Floats, most: float | None = None) -> Sample:
 
 def _curve(results: Results, cell: StoredCell, measure: Measured) -> Curve:
     most = 1 if measure.is_share else cell.most if measure.name in ("best", "mean") else None
-    generations = generations_measured(results, cell)
-    means, run_means = Means(len(generations), most or math.inf), array("d")
-    curves, reached = results.curves(cell, measure.name), len(generations)
-    while batch := list(itertools.islice(curves, _CURVES_AT_ONCE)):
-        rows = np.full((len(batch), len(generations)), np.nan)
-        for row, points in zip(rows, batch, strict=True):
-            row[: len(points)] = points[: len(row)]
+    generations = np.array(generations_measured(results, cell), float)
+    places = np.linspace(0, len(generations) - 1, min(len(generations), MOST_POINTS))
+    kept, reached, run_means = places.round().astype(int), len(generations), array("d")
+
+    def kept_points() -> Iterator[Floats]:
+        nonlocal reached
+        for points in results.curves(cell, measure.name):
             reached = min(reached, len(points))
             if len(known := points[~np.isnan(points)]):
                 run_means.append(known.mean())
-        means.add(rows)
+            yield np.append(points, np.nan).take(kept, mode="clip")
+
+    means, rows = Means(len(kept), most or math.inf), kept_points()
+    while batch := list(itertools.islice(rows, _CURVES_AT_ONCE)):
+        means.add(batch)
     # Format 1 ends a curve at its run's solution. From there on a mean would be of the failures.
     overall = _mean(np.array(run_means), most) if reached == len(generations) else None
-    mean, low, high = (column[:reached] for column in means.estimates())
-    return Curve(np.array(generations[:reached], float), mean, low, high, overall)
+    x, mean, low, high = (part[kept < reached] for part in (generations[kept], *means.estimates()))
+    return Curve(x, mean, low, high, overall)
 
 
 def generations_measured(results: Results, cell: StoredCell) -> list[int]:

@@ -10,9 +10,16 @@ from PIL import Image
 from rich.console import Console
 
 from antlab.errors import InputError
+from antlab.experiments.database import pack_curve
+from antlab.experiments.jobs import Threads
+from antlab.experiments.plan import plan_sweep
 from antlab.experiments.results import read_results
+from antlab.experiments.sweep import Sweep
 from antlab.report import read_report, write_report
+from antlab.report.contents import compose
+from antlab.report.digest import read_study
 from antlab.report.summary import summaries
+from antlab.scenario import parse_scenario
 from tests.conftest import ROOT
 from tests.experiments.conftest import query, read_csv, swept
 
@@ -34,6 +41,12 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.texts.append(data)
+
+
+def sections_of(path):
+    """Of the page, with no time spent on drawing it."""
+    with read_results(path) as results:
+        return compose(read_study(results, path)).sections
 
 
 @pytest.fixture(scope="module")
@@ -133,12 +146,10 @@ def test_the_page_needs_nothing_from_elsewhere(kept):
     assert not page.tags & {"script", "link"}
 
 
-def test_the_papers_settings_get_the_published_numbers_beside_ours(tmp_path, monkeypatch):
-    monkeypatch.setattr("antlab.report.Report.pictures", lambda report: [])
-    monkeypatch.setattr("jinja2.Template.render", lambda *_, **__: "")
+def test_the_papers_settings_get_the_published_numbers_beside_ours(tmp_path):
     text = "series = ['normal', 'advanced']\ncrossover = [0.6, 1.0]\nmutation = [0.05, 0.09]"
     path = swept(text, tmp_path / "s.db", runs=2)
-    table_3, table_4, *_ = write_report(path, tmp_path / "r").sections[0].parts
+    table_3, table_4, *_ = sections_of(path)[0].parts
     [(mean,)] = query(path, "SELECT avg(remaining) FROM runs WHERE cell = 4")
     [(solved,)] = query(path, "SELECT count(cost) FROM runs WHERE cell = 5")
     assert table_3.rows[0][:3] == ["normal", "100%, 9%", "2.82"]
@@ -211,3 +222,87 @@ def test_a_report_replaces_an_earlier_one_and_nothing_else(kept, tmp_path):
         write_report(path, tmp_path)
     assert (tmp_path / "index.html").read_text() == "my home page"
     assert not (tmp_path / "runs.csv").exists()
+
+
+GRADED = """
+import numpy as np
+import antlab
+
+open(__file__ + ".ran", "a").close()
+
+
+def errors(program):
+    xs = np.linspace(0, 1, 5)
+    value = program.evaluate({"plus": np.add, "<i>": np.negative, "x": xs})
+    return np.full(5, np.inf) if program.size == 1 else abs(value - xs**2) / 1000
+
+
+problem = antlab.Problem(primitives={"plus": 2, "<i>": 1, "x": 0}, errors=errors)
+
+
+def pick(errors, count, rng, *, pressure=1.0):
+    return rng.integers(len(errors), size=count)
+"""
+
+
+def test_a_users_problem_is_reported_in_its_own_terms_and_its_code_is_not_run(tmp_path):
+    (tmp_path / "mine.py").write_text(GRADED)
+    code = {"problem": "mine.py:problem", "selection": "mine.py:pick"}
+    lines = [f"{key} = '{value}'" for key, value in code.items()]
+    text = "\n".join([TINY, "measures = ['best']", *lines, "[params]", "pressure = [-1, 0.5, 2]"])
+    scenario, path = parse_scenario(text, folder=tmp_path), tmp_path / "s.db"
+    plan = plan_sweep(scenario, trusted=[scenario.values[name][0] for name in code])
+    Sweep(plan, path).run(Threads(1))
+    (tmp_path / "mine.py.ran").unlink()
+    report = write_report(path, tmp_path / "r")
+
+    assert not (tmp_path / "mine.py.ran").exists()
+    assert not re.search(r"food|pellet|trail|\bants?\b|paper", " ".join(Page(tmp_path / "r").texts))
+    assert [row[0] for row in report.highlights[0].rows] == ["-1", "0.5", "2"]
+    [(mean,)] = query(path, "SELECT avg(remaining) FROM runs WHERE cell = 1")
+    assert 0 < mean < 0.01
+    assert float(read_csv(tmp_path / "r/cells.csv")[0]["mean_error"]) == pytest.approx(mean)
+    assert float(report.highlights[1].rows[0][1].split()[0]) == pytest.approx(mean, rel=0.01)
+    assert "program-1" in [picture.name for picture in report.pictures()]
+
+
+def test_each_kind_of_problem_has_its_own_tables_and_only_the_ant_the_papers(tmp_path):
+    text = TINY + "problem = ['ant', 'parity-3', 'multiplexer-3']\nelite = [0, 1]"
+    _, ants, _, tables, compared = read_report(swept(text, tmp_path / "s.db")).highlights
+    assert (ants.header[1], len(ants.rows)) == ("Mean food remaining", 2)
+    assert (tables.header[2], len(tables.rows)) == ("Mean rows wrong", 4)
+    assert ["Runs solved", "3", "0"] in compared.rows
+
+    grid = "series = ['normal', 'simple']\ncrossover = [0.2, 0.6]\nmutation = [0.01, 0.05]"
+    sections = sections_of(swept(TINY + "problem = 'parity-3'\n" + grid, tmp_path / "t.db"))
+    assert [section.title for section in sections][:2] == ["Outcomes", "Best programs"]
+
+
+def test_the_other_methods_fill_their_rows_of_table_4(tmp_path):
+    path = swept((ROOT / "scenarios/other-methods.toml").read_text(), tmp_path / "s.db", runs=1)
+    # Each method's cell on the normal series is given a cost of its own.
+    query(path, "UPDATE runs SET cost = NULL")
+    marks = {
+        111: "variant = 'Koza''s GP'",
+        222: "mutation_kind = 'size-fair' AND ties = 'parent'",
+        333: "variant = 'evolutionary programming'",
+        444: "food_ahead = 1",
+    }
+    for cost, condition in marks.items():
+        condition = re.sub(r"(\w+) =", r"varied ->> '\1' =", f"series = 'normal' AND {condition}")
+        cell = f"SELECT id FROM cells WHERE {condition}"
+        query(path, f"UPDATE runs SET cost = {cost} WHERE cell = ({cell})")
+    [table_4] = sections_of(path)[0].parts
+    assert [row[3] for row in table_4.rows[:6]] == ["111", "–", "222", "–", "333", "444"]
+    assert all(("our reading" in row[0]) == (row[3] != "–") for row in table_4.rows)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_errors_may_be_infinite(tmp_path):
+    path = swept(TINY + "measures = ['best']\nelite = [0, 1]", tmp_path / "s.db")
+    query(path, "UPDATE runs SET remaining = 1e999 WHERE cell = 1 OR number = 1")
+    query(path, f"UPDATE curves SET points = x'{pack_curve([float('inf')] * 3).hex()}'")
+    report = write_report(path, tmp_path / "r")
+    assert [row[1] for row in report.highlights[1].rows] == ["inf", "inf"]
+    # The second cell's finite run beats both of the first's, and its other one ties.
+    assert read_csv(tmp_path / "r/comparisons.csv")[0]["vargha_delaney_a"] == "0.75"
