@@ -8,7 +8,6 @@ import numpy as np
 
 from antlab import limits
 from antlab.arrays import Floats
-from antlab.compiler.rng import start_generation
 from antlab.compiler.watch import watching
 from antlab.gp.champion import new_champion, review
 from antlab.gp.generation import generation_of, new_generation, words_for
@@ -16,37 +15,36 @@ from antlab.gp.rules import grammar_for, new_workshop, rules_for
 from antlab.gp.search import Search
 from antlab.gp.selector import new_selector
 from antlab.gp.trees import PADDING, unpack
-from antlab.problems.ant.archive import HELD, SPENT, Archive, Tactics, explore
+from antlab.problems.ant.archive import HELD, SPENT, Archive, explore
+from antlab.problems.ant.archive_mutation import MOST_GROWTH
 from antlab.problems.ant.memo import RECORDS, new_memo
 
 if TYPE_CHECKING:
     from antlab.settings import Settings
 
-_STEPS_A_CALL = 20_000_000
-
 
 class ArchiveSearch(Search):
-    tactics = Tactics()
-
     def __init__(self, settings: "Settings", shortcuts: bool) -> None:
         size, task, grammar = settings.size_limit, settings.task, grammar_for(settings)
         places, words = min(int(task.most_error) + 1, limits.ARCHIVE), words_for(task.cases)
         self._archive = Archive(
             trees=np.zeros((places, size + PADDING), np.uint32),
             remaining=np.zeros(places, np.int64),
+            complexities=np.zeros(places, np.int64),
             errors=np.zeros((places, words), np.uint64),
             counts=np.zeros(3, np.int64),
         )
         self._tried = new_memo(limits.CONTROLLERS_REMEMBERED, words=0)
-        # A mutation may pass the size limit by three nodes before it is refused.
-        self._candidate = new_generation(grammar, 1, size + 3, words)
-        self._shop = new_workshop(grammar, size + 3)
+        # A mutation may pass the size limit before it is refused.
+        self._candidate = new_generation(grammar, 1, size + MOST_GROWTH, words)
+        self._shop = new_workshop(grammar, size + MOST_GROWTH)
         self._scorer = task.scoring(1, size, shortcuts).scorer
         self._selector = new_selector(places, task.cases, graded=False)
         self.champion = new_champion(grammar, size)
         self._leader = new_champion(grammar, size)  # the same, also part-way through a generation
         self.population = self._candidate
         self._generation = self._individuals = 0
+        self._is_part_way = False
 
     @property
     def generation(self) -> int:
@@ -56,29 +54,24 @@ class ArchiveSearch(Search):
     def individuals(self) -> int:
         return self._individuals
 
+    @property
+    def is_spoilt(self) -> bool:
+        return self._is_part_way
+
     def advance(self, settings: "Settings", figures: Floats, stop: Event) -> None:
-        rules, counts, generation = rules_for(settings), self._archive.counts, self.generation + 1
-        if counts[SPENT] == self.individuals:  # or else a stop came part-way, and this goes on
-            start_generation(self._shop.rng, rules.seed, generation)
-        end = min(self.individuals + settings.population, settings.budget)
-        # A lone ant is slow, and its candidates cost as much as some thousands of steps.
-        steps = sum(trail.steps for trail in settings.trails)
-        portion = max(1, _STEPS_A_CALL // (5 * steps + 500 * settings.size_limit))
-        while counts[SPENT] < end:
-            if rules.stop_on_solution and self._leader.error[0] == 0:
-                break
-            if stop.is_set():
-                raise InterruptedError("the work was stopped")
-            until = min(end, int(counts[SPENT]) + portion)
-            room = self._archive, self._tried, self._scorer, self._candidate, self._leader
-            with watching() as watch:
-                shop = self._shop._replace(watch=watch)
-                explore(rules, shop, self.tactics, generation, until, *room)
+        generation = self.generation + 1
+        until = min(self.individuals + settings.population, settings.budget)
+        state = self._archive, self._tried, self._scorer, self._candidate, self._leader
+        self._is_part_way = True
+        with watching(stop) as watch:
+            shop = self._shop._replace(watch=watch)
+            explore(rules_for(settings), shop, generation, until, *state)
+        self._is_part_way = False
         self._show(generation)
         review(self.population, self._selector, figures[0])
 
     def _show(self, generation: int) -> None:
-        trees, remaining, errors, counts = self._archive
+        trees, remaining, _, errors, counts = self._archive
         order = np.argsort(remaining[: counts[HELD]])
         shown = generation_of(self._shop.grammar, [unpack(trees[place]) for place in order])
         totals = remaining[order].astype(np.float64)
