@@ -1,5 +1,8 @@
 """The archive search and the random baseline."""
 
+import pickle
+import shutil
+import zlib
 from collections import Counter
 
 import numpy as np
@@ -7,56 +10,143 @@ import pytest
 from scipy.stats import chisquare
 
 import antlab
-from antlab import Evolution, InputError, Settings, Trail
-from antlab.experiments.effort import effort
-from antlab.problems.ant import archive_search
-from antlab.problems.ant.memo import EVALUATIONS
-from tests.conftest import json_lines
+from antlab import Evolution, InputError, Settings, Trail, limits
+from antlab.compiler import watch
+from antlab.compiler.jit import kernel
+from antlab.evolution import DifferentRunError
+from antlab.gp.rules import grammar_for
+from antlab.gp.trees import pack
+from antlab.problems.ant.archive_filters import complexity, heeds_food, travels, turns_back
+from antlab.problems.ant.controller import compile_tree, new_draft
+from tests.conftest import ROOT, json_lines
+from tests.evolution.test_same_run import essence
 from tests.naive import Ant, tree
 from tests.problems.ant.test_census import every_program
 from tests.stops import Impatient
-from tests.test_same_run import essence
 
 both = pytest.mark.parametrize("algorithm", ["archive", "random"])
+ARCHIVE = Settings(algorithm="archive", evaluations=20_000, seed=1)
+ENDLESS = ARCHIVE.replace(evaluations=700, stop_on_solution=False)
+FIXTURES = ROOT / "tests/fixtures"
 
 
-def test_the_archive_search_solves_santa_fe_within_the_aim():
-    results = [antlab.run(algorithm="archive", evaluations=10_000, seed=s) for s in range(60)]
-    solutions = [result for result in results if result.solved]
-    assert effort([result.cost for result in solutions], 60, 10_000).value <= 10_000
-    for result in solutions:
-        assert Ant(result.program, antlab.load_trail("santa-fe")).food == set()
+def solutions(results):
+    """Those that solved, checked by the plain interpreter."""
+    solved = [result for result in results if result.solved]
+    for result in solved:
+        assert Ant(result.program, result.settings.trails[0]).food == set()
         assert result.cost == result.individuals == result.evaluations
+    return solved
 
 
-def test_the_archive_search_beats_the_gp_on_trails_it_was_not_tuned_on():
-    trails = [antlab.generate_trail(seed) for seed in range(5000, 5030)]
-    archive = sum(
-        antlab.run(algorithm="archive", evaluations=3000, trail=t, seed=1).solved for t in trails
-    )
-    gp = sum(antlab.run(generations=20, trail=trail, seed=1).solved for trail in trails)
-    assert archive >= 1.5 * max(gp, 2)
+@pytest.mark.parametrize("trail", ["santa-fe", "generated:{}"])
+def test_the_archive_search_takes_some_hundreds_of_evaluations_a_solution(trail):
+    results = [antlab.run(ARCHIVE, trail=trail.format(s), seed=s) for s in range(5000, 5040)]
+    assert sum(result.evaluations for result in results) < 400 * len(solutions(results))
+
+
+def test_the_archive_search_solves_los_altos():
+    results = [antlab.run(ARCHIVE, trail="los-altos", seed=seed) for seed in range(5000, 5008)]
+    assert len(solutions(results)) >= 6
+
+
+def test_the_archive_search_finds_ants_that_do_not_look_before_each_step():
+    # One that does takes 17 nodes for Santa Fe's shortest route, four turns and a move.
+    results = [antlab.run(ARCHIVE, max_size=14, seed=seed) for seed in range(3)]
+    assert len(solutions(results)) == 3
+    assert max(result.program.size for result in results) <= 14
+
+
+@kernel
+def judge(nodes, draft, table):
+    length = compile_tree(nodes, 0, draft, table, 0)
+    sense = travels(table, 0, length), heeds_food(table, 0, length), turns_back(table, 0, length)
+    return complexity(table, 0, length), sense
+
+
+@pytest.mark.parametrize(
+    ("text", "states", "exceptions", "does_travel", "does_heed", "does_turn_back"),
+    [
+        ("move", 1, 0, True, True, False),
+        ("(if-food-ahead move left)", 1, 0, False, True, False),
+        ("(if-food-ahead left move)", 1, 1, True, False, False),
+        ("(progn2 move right)", 2, 2, False, True, False),
+        ("(progn3 left right move)", 3, 2, True, True, True),
+        ("(if-food-ahead move (progn3 left move right))", 3, 2, True, True, True),
+        ("(if-food-ahead move (progn2 left (if-food-ahead move move)))", 2, 0, False, True, False),
+        ("(progn2 (progn2 left move) (progn2 right move))", 4, 3, True, True, False),
+    ],
+)
+def test_controllers_are_judged_as_worked_out_by_hand(
+    text, states, exceptions, does_travel, does_heed, does_turn_back
+):
+    nodes, _ = pack(grammar_for(ARCHIVE), [antlab.parse(text).genes])
+    verdict = judge(nodes, new_draft(16), np.zeros(64, np.int64))
+    assert verdict == (states + 32 * exceptions, (does_travel, does_heed, does_turn_back))
 
 
 def test_every_ant_that_the_archive_search_puts_on_the_trail_is_counted_and_new():
-    evolution = Evolution(Settings(algorithm="archive", evaluations=700, seed=1), shortcuts=False)
-    remembering = Evolution(evolution.settings)
+    evolution, remembering = Evolution(ENDLESS, shortcuts=False), Evolution(ENDLESS)
     assert essence(evolution.run()) == essence(remembering.run())
     for run in (evolution, remembering):
-        assert run._search._scorer.memo.counts[EVALUATIONS] == run.snapshot().evaluations == 700
+        assert run._search._scorer.evaluations[0] == run.snapshot().evaluations == 700
 
 
-def test_the_archive_holds_one_tree_a_score_and_never_a_larger_one():
-    evolution, sizes = Evolution(Settings(algorithm="archive", population=50, seed=2)), {}
+def test_the_archive_holds_one_tree_for_each_score_that_it_has_met():
+    evolution, met = Evolution(ENDLESS.replace(population=50)), set()
     for _ in range(8):
         population = evolution.advance().population
-        programs = [population.program(place) for place in range(len(population))]
+        programs = population.programs
         scores = [len(Ant(program, antlab.load_trail("santa-fe")).food) for program in programs]
-        assert population.remaining.tolist() == scores == sorted(set(scores))
-        assert set(sizes) <= set(scores)
-        for score, program in zip(scores, programs, strict=True):
-            assert program.size <= sizes.get(score, 40)
-            sizes[score] = program.size
+        assert population.remaining.tolist() == scores == sorted(met | set(scores))
+        assert max(program.size for program in programs) <= 64
+        met = set(scores)
+
+
+def test_a_full_archive_drops_its_worst_and_a_full_memory_starts_afresh(monkeypatch):
+    monkeypatch.setattr(limits, "ARCHIVE", 4)
+    monkeypatch.setattr(limits, "CONTROLLERS_REMEMBERED", 64)
+    evolution, before = Evolution(ENDLESS.replace(population=50)), np.full(4, 89)
+    for _ in range(8):
+        remaining = evolution.advance().population.remaining
+        assert (remaining <= before).all()
+        before = remaining
+    assert essence(evolution.fork(3).run()) == essence(evolution.run())
+
+
+@pytest.mark.parametrize("size", [1, 2, 5])
+def test_the_budget_ends_though_every_tree_has_been_tried(size):
+    result = antlab.run(ARCHIVE, max_size=size, evaluations=100)
+    assert result.evaluations == 100
+    assert result.program.size <= size
+
+
+def test_the_length_of_a_generation_does_not_bear_on_the_archive_search():
+    results = [antlab.run(ARCHIVE, population=population) for population in (1, 7, 150)]
+    assert len({(str(result.program), result.cost) for result in results}) == 1
+
+
+def test_the_archive_searchs_engine_version_names_these_runs():
+    # Not known from elsewhere. If the runs change, the version must rise with them.
+    results = [antlab.run(ARCHIVE, trail="john-muir", evaluations=2_000, seed=s) for s in range(3)]
+    facts = [(str(result.program), result.history["size"].tolist()) for result in results]
+    assert (ARCHIVE.engine, zlib.crc32(repr(facts).encode())) == (2, 3475671426)
+
+
+def test_an_ant_of_the_first_archive_search_opens_but_its_run_is_not_made_again():
+    saved = antlab.load(FIXTURES / "archive-ant-v1.json")
+    assert saved.remaining == len(Ant(saved.program, saved.trails[0]).food) == 0
+    with pytest.raises(DifferentRunError, match=r"engine 1.*still replays"):
+        saved.reopen()
+
+
+def test_results_of_the_first_archive_search_open_and_gain_no_other_runs(cli, tmp_path):
+    old = FIXTURES / "archive-results-v1.db"
+    path, scenario = shutil.copy(old, tmp_path / "old.db"), tmp_path / "old.toml"
+    scenario.write_text("algorithm = 'archive'\nevaluations = 2000\nseed = 0\n")
+    assert "engine 1 of archive" in cli("sweep", scenario, "--runs", 5, "--out", path).stderr
+    assert cli("report", path).returncode == 0
+    assert path.read_bytes() == old.read_bytes()
 
 
 def test_random_programs_are_uniform_over_those_of_their_size():
@@ -111,13 +201,15 @@ def test_forks_and_saved_ants_repeat_a_run_that_went_on(algorithm, tmp_path):
     assert essence(reopened.snapshot()) == essence(result)
 
 
-def test_an_archive_generation_stopped_part_way_goes_on_to_the_same_run(monkeypatch):
-    settings = Settings(algorithm="archive", evaluations=600, seed=4)
-    whole = Evolution(settings).run()
-    monkeypatch.setattr(archive_search, "STEPS_A_CALL", 1)
-    evolution = Evolution(settings)
+@pytest.mark.parametrize("looks", [5, 30, 31, 200])
+def test_an_archive_generation_stopped_part_way_goes_on_to_the_same_run(monkeypatch, looks):
+    whole = Evolution(ENDLESS).run()
+    monkeypatch.setattr(watch, "WORK_BETWEEN_LOOKS", 2_000)
+    evolution = Evolution(ENDLESS)
     before = evolution.advance()
-    assert essence(evolution.advance(stop=Impatient(looks=30))) == essence(before)
+    assert essence(evolution.advance(stop=Impatient(looks))) == essence(before)
+    monkeypatch.undo()
+    assert essence(pickle.loads(pickle.dumps(evolution)).run()) == essence(whole)
     assert essence(evolution.run()) == essence(whole)
 
 
