@@ -73,7 +73,9 @@ class Algorithm(NamedTuple):
 
 ALGORITHMS = {
     "gp": Algorithm("the paper's genetic programming", max_size=10_000),
-    "archive": Algorithm("a search that spends as few evaluations as it can", max_size=40),
+    "archive": Algorithm(
+        "a search that spends as few evaluations as it can", max_size=64, engine=2
+    ),
     "random": Algorithm("uniformly random programs of one size: the baseline", max_size=18),
 }
 

@@ -15,9 +15,10 @@ from antlab.compiler import watch
 from antlab.compiler.jit import kernel
 from antlab.evolution import DifferentRunError
 from antlab.gp.rules import grammar_for
-from antlab.gp.trees import pack
+from antlab.gp.trees import pack, unpack
 from antlab.problems.ant.archive_filters import complexity, heeds_food, travels, turns_back
 from antlab.problems.ant.controller import compile_tree, new_draft
+from antlab.report import read_report
 from tests.conftest import ROOT, json_lines
 from tests.evolution.test_same_run import essence
 from tests.naive import Ant, tree
@@ -92,6 +93,28 @@ def test_every_ant_that_the_archive_search_puts_on_the_trail_is_counted_and_new(
         assert run._search._scorer.evaluations[0] == run.snapshot().evaluations == 700
 
 
+def evaluated(trail):
+    """Each program that the search puts on the trail, and the pellets that it leaves."""
+    evolution = Evolution(ENDLESS.replace(trail=trail, population=1, evaluations=80))
+    while not evolution.finished:
+        evolution.advance()
+        program = antlab.Program(unpack(evolution._search._candidate.nodes))
+        yield program, len(Ant(program, trail).food)
+
+
+@pytest.mark.parametrize("last", [(24, 18), (24, 17), (0, 16)], ids=["kept", "moved", "far off"])
+def test_the_archive_search_learns_of_a_trail_only_by_the_scores_that_it_has_counted(last):
+    """On a turned and shifted trail it tries the same ants, until one of them scores otherwise."""
+    trail = antlab.load_trail("santa-fe")
+    cells = [last if cell == (24, 18) else cell for cell in trail.food]
+    food = tuple(((5 - y) % 32, (x + 9) % 32) for x, y in cells)
+    other = Trail(32, 32, food, start=(5, 9), heading="south", steps=trail.steps)
+    pairs = list(zip(evaluated(trail), evaluated(other), strict=True))
+    ours, theirs = next((pair for pair in pairs if pair[0] != pair[1]), pairs[-1])
+    assert ours[0] == theirs[0]
+    assert (ours[1] == theirs[1]) == (last == (24, 18))
+
+
 def test_the_archive_holds_one_tree_for_each_score_that_it_has_met():
     evolution, met = Evolution(ENDLESS.replace(population=50)), set()
     for _ in range(8):
@@ -145,7 +168,9 @@ def test_results_of_the_first_archive_search_open_and_gain_no_other_runs(cli, tm
     path, scenario = shutil.copy(old, tmp_path / "old.db"), tmp_path / "old.toml"
     scenario.write_text("algorithm = 'archive'\nevaluations = 2000\nseed = 0\n")
     assert "engine 1 of archive" in cli("sweep", scenario, "--runs", 5, "--out", path).stderr
-    assert cli("report", path).returncode == 0
+    # As in the report that the first version wrote.
+    assert [run["cost"] for run in antlab.load_results(path).runs] == [None, 1698, 1116, 999]
+    assert len(read_report(path).cells) == 1
     assert path.read_bytes() == old.read_bytes()
 
 
