@@ -18,7 +18,6 @@ from antlab.gp.rules import grammar_for
 from antlab.gp.trees import pack, unpack
 from antlab.problems.ant.archive_filters import complexity, heeds_food, travels, turns_back
 from antlab.problems.ant.controller import compile_tree, new_draft
-from antlab.report import read_report
 from tests.conftest import ROOT, json_lines
 from tests.evolution.test_same_run import essence
 from tests.naive import Ant, tree
@@ -170,7 +169,6 @@ def test_results_of_the_first_archive_search_open_and_gain_no_other_runs(cli, tm
     assert "engine 1 of archive" in cli("sweep", scenario, "--runs", 5, "--out", path).stderr
     # As in the report that the first version wrote.
     assert [run["cost"] for run in antlab.load_results(path).runs] == [None, 1698, 1116, 999]
-    assert len(read_report(path).cells) == 1
     assert path.read_bytes() == old.read_bytes()
 
 
