@@ -51,8 +51,24 @@ def test_trails_not_trained_on_are_scored(cli):
 def test_eval_scores_each_program_of_a_file_in_order(cli, tmp_path):
     (tmp_path / "ants.txt").write_text(f"{KOZA}\n\nmove\n")
     assert json_lines(cli("EVAL", "ants.txt", "--Trail", "Santa_Fe", "--json")) == [
-        {"program": KOZA, "eaten": 89, "remaining": 0, "steps": 545, "size": 18, "depth": 6},
-        {"program": "move", "eaten": 3, "remaining": 86, "steps": 600, "size": 1, "depth": 1},
+        {
+            "program": KOZA,
+            "error": 0,
+            "eaten": 89,
+            "remaining": 0,
+            "steps": 545,
+            "size": 18,
+            "depth": 6,
+        },
+        {
+            "program": "move",
+            "error": 86,
+            "eaten": 3,
+            "remaining": 86,
+            "steps": 600,
+            "size": 1,
+            "depth": 1,
+        },
     ]
 
 
