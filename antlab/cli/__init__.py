@@ -17,6 +17,8 @@ from antlab.cli.census import census_command
 from antlab.cli.evaluate import eval_command
 from antlab.cli.lab import lab_command
 from antlab.cli.learn import learn_command
+from antlab.cli.landscape import landscape_command
+from antlab.cli.lineage import lineage_command
 from antlab.cli.output import note
 from antlab.cli.replay import replay_command
 from antlab.cli.report import report_command
@@ -62,6 +64,8 @@ class _Commands(click.Group):
         replay_command,
         sweep_command,
         report_command,
+        lineage_command,
+        landscape_command,
         census_command,
         list_command,
         trail_command,

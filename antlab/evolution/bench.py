@@ -112,27 +112,29 @@ class Bench:
             return "point" if kind in ("point", "mixed") else "subtree"
         return USER if callable(kind) else kind
 
-    def mutate(self, parent: Program, node: int | None = None) -> Litter:
-        """Children that each differ from the parent by one mutation."""
-        check_fits(self.settings, parent.size, parent.depth)
-        at, parents = -1 if node is None else node, self.scored([parent])
-        operator = self.operator_at(at)
-        if at >= 0 and parent.genes[at] >= parent.primitives.chooser and operator == "subtree":
-            raise InputError("no subtree can grow in a chooser's place. Choose another node.")
-        errors: list[float] = []
-        child = None
+    def neighbours(self, parent: Program, node: int = -1) -> tuple[Floats, Program | None]:
+        """The errors of children that differ from the parent by one mutation, and the first."""
+        parents, errors, child = self.scored([parent]), list[float](), None
         for _ in range(_ROUNDS):
-            children = self.mutants(parents, np.zeros(self.count, np.int64), at)
+            children = self.mutants(parents, np.zeros(self.count, np.int64), node)
             places = np.flatnonzero(changed(children, parents))
             errors += children.totals[places].tolist()
             child = child or (self._program(children, places[0]) if len(places) else None)
             if len(errors) >= self.count:
                 break
+        return np.array(errors[: self.count]), child
+
+    def mutate(self, parent: Program, node: int | None = None) -> Litter:
+        check_fits(self.settings, parent.size, parent.depth)
+        operator = self.operator_at(at := -1 if node is None else node)
+        if at >= 0 and parent.genes[at] >= parent.primitives.chooser and operator == "subtree":
+            raise InputError("no subtree can grow in a chooser's place. Choose another node.")
+        errors, child = self.neighbours(parent, at)
         if not child:
             what = "this program" if node is None else parent.name(node)
             raise InputError(f"{operator} mutation has nothing to turn {what} into.")
         root = changed_subtree(parent, child) if node is None else node
-        return self._litter(np.array(errors[: self.count]), operator, root, parent, child)
+        return self._litter(errors, operator, root, parent, child)
 
     def cross(
         self, parent: Program, donor: Program, point: int | None = None, cut: int | None = None

@@ -1,5 +1,6 @@
 """One individual's birth: its parents, and each crossover and mutation with what it did."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -103,11 +104,15 @@ class Event:
             "node": self.node,
             "old": self.old,
             "new": self.new,
-            "error": self.error,
+            "error": _finite(self.error),
             "effect": self.effect,
             "switched_on": len(self.switched_on),
             "switched_off": len(self.switched_off),
         }
+
+
+def _finite(error: float | None) -> float | None:
+    return None if error == math.inf else error  # which JSON cannot hold
 
 
 def _text_at(program: Program, node: int) -> str:
@@ -223,14 +228,14 @@ class Step:
             "generation": self.generation,
             "place": self.place,
             "program": str(self.program),
-            "error": self.error,
+            "error": _finite(self.error),
             "effect": self.effect,
             "parent": self.parent and str(self.parent),
             "parent_place": self.parent_place,
-            "parent_error": self.parent_error,
+            "parent_error": _finite(self.parent_error),
             "donor": self.donor and str(self.donor),
             "donor_place": self.donor_place,
-            "donor_error": self.donor_error,
+            "donor_error": _finite(self.donor_error),
             "point": self.point,
             "cut": self.cut,
             "crossover": self.crossover and self.crossover.fields(),
