@@ -56,9 +56,9 @@ class SweepResults:
             return Rows.of(rows.generation_rows(results, self._cells))
 
     def __repr__(self) -> str:
-        return (
-            f"<results of {self._name:.40}: {len(self.runs):,} runs in {len(self.cells):,} cells>"
-        )
+        runs, cells = len(self.runs), len(self.cells)
+        extent = f"{runs:,} run{'s' * (runs != 1)} in {cells:,} cell{'s' * (cells != 1)}"
+        return f"<results of {self._name:.40}: {extent}>"
 
 
 def load_results(path: str | os.PathLike[str]) -> SweepResults:

@@ -30,8 +30,8 @@ def rows() -> Iterator[Row]:
         yield from _scaling(folder)
         yield from _memory(folder)
         paper = run_antlab(folder, "sweep", "paper", "--out", "paper.db", "--workers", "2")
-        yield Row("sweep paper, two threads", f"{paper.seconds:.0f} s", "120 s")
-        yield Row("sweep paper, peak memory", f"{paper.megabytes:.0f} MB", "under 500 MB")
+        yield Row("sweep paper, two threads", f"{paper.seconds:.0f} s")
+        yield Row("sweep paper, peak memory", f"{paper.megabytes:.0f} MB")
         report = run_antlab(folder, "report", "paper.db", "--out", "report")
         yield Row("report on 10,800 runs", f"{report.seconds:.1f} s, {report.megabytes:.0f} MB")
 
@@ -44,8 +44,8 @@ def _scaling(folder: Path) -> Iterator[Row]:
     ]
     gain = median(one / two for _, one, two in rounds)
     overhead = median(one / bare - 1 for bare, one, _ in rounds)
-    yield Row("sweep, two threads against one", f"{gain:.2f} times", "1.8 times")
-    yield Row("sweep, time over the bare engine's", f"{overhead:+.1%}", "within 10%")
+    yield Row("sweep, two threads against one", f"{gain:.2f} times")
+    yield Row("sweep, time over the bare engine's", f"{overhead:+.1%}")
 
 
 def _bare(plan: Plan) -> float:
@@ -71,4 +71,4 @@ def _memory(folder: Path) -> Iterator[Row]:
         for runs in (10_000, 100_000)
     )
     figure = f"{few.megabytes:.0f} MB, {many.megabytes:.0f} MB"
-    yield Row("sweep, peak memory at 10,000 and 100,000 short runs", figure, "flat")
+    yield Row("sweep, peak memory at 10,000 and 100,000 short runs", figure)

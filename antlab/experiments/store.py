@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Event
 from typing import NamedTuple
 
 import filelock
@@ -16,6 +15,7 @@ import msgspec
 from antlab import __version__
 from antlab.errors import InputError
 from antlab.evolution import MEASURES
+from antlab.experiments.conflicts import conflict_between
 from antlab.experiments.database import empty_file, fault_code, opened, upgrade
 from antlab.experiments.facts import full_settings
 from antlab.experiments.fingerprints import trail_digest
@@ -25,14 +25,9 @@ from antlab.experiments.results import (
     Measured,
     Results,
     Run,
-    StoredCell,
-    describe_values,
-    show_name,
 )
-from antlab.experiments.trial import Trial
 from antlab.files import FileKind, check_writable, write_file
 from antlab.problems.ant.trail import format_trail
-from antlab.settings import SETTINGS
 
 _SECONDS_BETWEEN_WRITES = 0.5
 
@@ -45,9 +40,13 @@ class Outcome(NamedTuple):
 class Progress:
     """How much of a plan is in its file."""
 
-    def __init__(self, cells: int) -> None:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.reset()
+
+    def reset(self) -> None:
         self.kept = 0
-        self.counts = [[0, 0] for _ in range(cells)]  # by cell, its runs and how many are solved
+        self.counts = [[0, 0] for _ in self.plan.cells]  # by cell, its runs and how many are solved
         self.found = 0  # what `kept` began at
         self.cut_short = 0  # runs of format 1 to make again, as their curves end at the solution
 
@@ -65,7 +64,7 @@ class Store:
             "SELECT number, cost NOT NULL, evaluations IS NULL AND generations < ?"
             " FROM runs WHERE cell = ? AND number BETWEEN 1 AND ?"
         )
-        Progress.__init__(progress, len(ids))
+        progress.reset()
         for position, (id, cell) in enumerate(zip(ids, plan.cells, strict=True)):
             last = cell.settings.last_generation if plan.measures else 0
             for number, solved, is_cut_short in database.execute(query, [last, id, plan.runs]):
@@ -142,7 +141,7 @@ def open_store(path: Path, plan: Plan, progress: Progress) -> Iterator[Store]:
             with database:
                 database.execute("BEGIN IMMEDIATE")
                 is_begun = database.execute("SELECT * FROM about").fetchone()
-                if is_begun and (conflict := _conflict(Results(database), plan)):
+                if is_begun and (conflict := conflict_between(Results(database), plan)):
                     raise InputError(f"{path}: {conflict}. It is left as it is; use another --out.")
                 upgrade(database)
                 ids = _enter(database, plan)
@@ -164,52 +163,6 @@ def _sole_use(path: Path) -> Iterator[None]:
         finally:
             with suppress(OSError):
                 lock_path.unlink()
-
-
-def _conflict(results: Results, plan: Plan) -> str | None:
-    about, cells = results.about, {cell.key: cell for cell in plan.cells}
-    for stored in results.cells:
-        if stored.key not in cells:
-            label = describe_values(stored.varied)
-            return f"it is of another sweep, with a cell that this one lacks ({label})"
-        if conflict := _difference(stored, cells[stored.key], results):
-            return conflict
-    names = [measure.name for measure in about.measures]
-    if set(names) != set(plan.measures):
-        return f"its runs have other measures ({', '.join(names) or 'none'})"
-    if names and about.measure_every != plan.measure_every:
-        return f"its runs have another measure-every ({about.measure_every})"
-    return None
-
-
-def _difference(stored: StoredCell, cell: Cell, results: Results) -> str | None:
-    old, new = stored.facts, cell.facts
-    for name, value in full_settings(cell.settings).items():
-        if (name in old.used or name in new.used) and (was := stored.settings[name]) != value:
-            if name == "params":
-                return f"its runs have other parameters ({SETTINGS[name].show(was) or 'none'})"
-            detail = "" if isinstance(was, list) else f" ({'unset' if was is None else was})"
-            return f"its runs have another {show_name(name)}{detail}"
-    if old.engine != new.engine:
-        algorithm = cell.settings.algorithm
-        return f"engine {old.engine} of {algorithm} made it, and {new.engine} gives other runs"
-    if old.numpy is None:
-        # Format 1 kept no note of these, so one run is made again to see if they have changed.
-        run = next(results.runs(stored), None) if cell.settings.code and new.numpy else None
-        if run and not _repeats(cell, run):
-            return (
-                "its runs no longer repeat: NumPy, or a module that the code imports, has changed"
-            )
-    elif changed := sorted(name for name, _ in {*old.modules} ^ {*new.modules}):
-        return f"{changed[0]}, which the code imports, has changed since its runs were made"
-    elif old.numpy != new.numpy:
-        return f"its runs drew from NumPy {old.numpy}, and {new.numpy} may give other numbers"
-    return None
-
-
-def _repeats(cell: Cell, run: Run) -> bool:
-    result = Trial(cell.settings.replace(seed=run.seed)).finish(Event())
-    return (str(result.program), result.mean_size) == (run.program, run.mean_size)
 
 
 def _enter(database: sqlite3.Connection, plan: Plan) -> list[int]:

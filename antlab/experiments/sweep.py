@@ -21,8 +21,8 @@ class Sweep(Progress):
     """Other threads may read its progress, and the file, while it runs."""
 
     def __init__(self, plan: Plan, path: Path) -> None:
-        super().__init__(len(plan.cells))
-        self.plan, self.path = plan, path
+        super().__init__(plan)
+        self.path = path
 
     def run(
         self,
