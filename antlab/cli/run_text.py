@@ -80,11 +80,11 @@ class Wording:
 
     def summary(self, tally: Tally) -> Iterator[str]:
         unit, cost = self._unit, describe_effort(tally.mean_cost)
-        yield f"Mean {unit} per solution: {cost}. Intervals are 95%."
+        yield f"Mean {unit} per solution: {cost}"
         if unit != "evaluations":
             evaluations = describe_effort(tally.mean_evaluations)
-            yield f"Mean evaluations per solution (repeats are not scored): {evaluations}"
-        yield f"Solved {_share(tally.solved, tally.runs)}"
+            yield f"Mean evaluations per solution: {evaluations}. Repeats are free."
+        yield f"Solved {_share(tally.solved, tally.runs)}. Intervals are 95%."
         yield f"Effort in {unit}: {describe_effort(tally.effort)}"
         mean = mean_with_interval(tally.errors, self._task.most_error)
         yield f"Mean {self._task.words.error}: {describe_mean(mean)}"
