@@ -17,7 +17,12 @@ from antlab.compiler.jit import inline, kernel
 # A unit of work is about a nanosecond: an ant's step, a node, a word of errors.
 WORK_BETWEEN_LOOKS = 8_000_000
 Watch = Indices
-_WORK_LEFT, _INTERVAL, _HANDLE, LOOKS = range(4)
+_WORK_LEFT, _INTERVAL, LOOK, LOOKS = range(4)
+
+
+def new_watch(look: int) -> Watch:
+    """`look` is the handle of the function to call, such as another watch's LOOK."""
+    return np.array([WORK_BETWEEN_LOOKS, WORK_BETWEEN_LOOKS, look, 0], np.int64)
 
 
 @contextmanager
@@ -26,7 +31,7 @@ def watching(stop: Event | None = None) -> Iterator[Watch]:
         if stop is not None and stop.is_set():
             raise InterruptedError("the work was stopped")
 
-    yield np.array([WORK_BETWEEN_LOOKS, WORK_BETWEEN_LOOKS, handle_of(look), 0], np.int64)
+    yield new_watch(handle_of(look))
 
 
 @inline
@@ -35,10 +40,10 @@ def spend(watch: Watch, work: int) -> None:
     if watch[_WORK_LEFT] < 0:
         watch[_WORK_LEFT] = watch[_INTERVAL]
         watch[LOOKS] += 1
-        call_python(watch[_HANDLE], 0, 0, 0)
+        call_python(watch[LOOK], 0, 0, 0)
 
 
 @kernel
 def look_in(watch: Watch) -> None:
     """For a stage in Python, whose work cannot be counted."""
-    call_python(watch[_HANDLE], 0, 0, 0)
+    call_python(watch[LOOK], 0, 0, 0)

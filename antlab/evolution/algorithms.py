@@ -8,7 +8,7 @@ from antlab.problems.ant.archive_search import ArchiveSearch
 from antlab.problems.ant.random_search import RandomSearch
 from antlab.settings import Settings
 
-SEARCHES: dict[str, Callable[[Settings, bool], Search]] = {
+SEARCHES: dict[str, Callable[[Settings, bool, int], Search]] = {
     "gp": GeneticProgramming,
     "archive": ArchiveSearch,
     "random": RandomSearch,

@@ -52,14 +52,14 @@ class GeneticProgramming(Search):
     """Two generations take turns as parents and children. Under `plus` one stays the population,
     and the other holds a copy of it followed by the children."""
 
-    def __init__(self, settings: Settings, shortcuts: bool) -> None:
+    def __init__(self, settings: Settings, shortcuts: bool, threads: int = 1) -> None:
         task, count, size = settings.task, settings.population, settings.size_limit
         grammar, words = grammar_for(settings), words_for(task.cases, task.graded)
         self._is_plus = settings.survival == "plus"
         pool = count + settings.births * self._is_plus
         self.population = new_generation(grammar, count, size, words)
         self._spare = new_generation(grammar, pool, size, words)
-        self._scoring = task.scoring(pool, size, shortcuts)
+        self._scoring = task.scoring(pool, size, shortcuts, threads)
         self._shop = new_workshop(grammar, size)
         self._run = Run(
             selector=new_selector(count, task.cases, task.graded),

@@ -32,6 +32,7 @@ from antlab.problems.task import plain_error
 from antlab.program import Program
 from antlab.settings import PARAM_PREFIX, Settings
 from antlab.settings.checks import check_against_problem, check_params
+from antlab.threads import cores
 
 _GENERATIONS_A_CALL = 4_096
 
@@ -45,6 +46,7 @@ class Evolution:
 
     `measures` are kept in the history beside best, mean and size. `changes` are made as their
     generations come. With `shortcuts` off every program is run in full, to the same result.
+    A run on many trails shares them among `threads`, by default one a core.
     """
 
     def __init__(
@@ -54,7 +56,7 @@ class Evolution:
         measures: Iterable[str] = (),
         changes: Iterable[Change] = (),
         shortcuts: bool = True,
-        threads: int = 1,
+        threads: int | None = None,
     ) -> None:
         settings = settings or Settings()
         if settings.code or settings.params:
@@ -66,8 +68,8 @@ class Evolution:
         self.measures = measures
         self._schedule = Schedule(self.settings, changes)
         self._schedule.reach(1)
-        self._shortcuts, self._threads = shortcuts, threads
-        self._search = SEARCHES[settings.algorithm](self.settings, shortcuts)
+        self._shortcuts, self._threads = shortcuts, threads or cores()
+        self._search = SEARCHES[settings.algorithm](self.settings, shortcuts, self._threads)
         self._log, self._checkpoints = Log(), Checkpoints()
         self._founders = Founders(self.settings)
         # With users' code: a checksum of each generation, and those that a fork has to repeat.
@@ -222,7 +224,9 @@ class Evolution:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=RLock())
-        self._search = SEARCHES[self.settings.algorithm](self.settings, self._shortcuts)
+        self._search = SEARCHES[self.settings.algorithm](
+            self.settings, self._shortcuts, self._threads
+        )
         if state["_search"]:
             self._search.restore(state["_search"])
 
@@ -249,7 +253,7 @@ class Evolution:
             self._search = (
                 self.fork(self.generation, stop=stop)._search
                 if self.generation
-                else new(self.settings, self._shortcuts)
+                else new(self.settings, self._shortcuts, self._threads)
             )
 
     def _advance(self, generations: int | None, seconds: float | None, stop: Event) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from antlab.arrays import Bits, Indices
 from antlab.compiler.jit import inline, routine
-from antlab.compiler.machine import signed, unsigned
+from antlab.compiler.machine import count_ones, signed, unsigned
 from antlab.compiler.watch import Watch, spend
 
 
@@ -90,4 +90,23 @@ def find_front(watch: Watch, errors: Bits, count: int, front: Indices) -> int:
         if not beaten:
             front[kept] = candidate
             size = kept + 1
+    return size
+
+
+@inline
+def find_unbeaten_by_best(errors: Bits, count: int, front: Indices) -> int:
+    """A quick `find_front` for where the front is most of the groups: it tries one rival."""
+    best, fewest, size = 0, 64 * errors.shape[1], 0
+    for candidate in range(count):
+        failures = 0
+        for word in range(errors.shape[1]):
+            failures += count_ones(errors[candidate, word])
+        if failures < fewest:
+            best, fewest = candidate, failures
+    for candidate in range(count):
+        only_candidate_solves = unsigned(0)
+        for word in range(errors.shape[1]):
+            only_candidate_solves |= errors[best, word] & ~errors[candidate, word]
+        front[size] = candidate
+        size += only_candidate_solves != 0 or candidate == best
     return size

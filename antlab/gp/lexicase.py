@@ -12,7 +12,7 @@ from antlab.compiler.rng import below
 from antlab.compiler.watch import spend
 from antlab.gp.epsilon import find_epsilons
 from antlab.gp.generation import Generation, error_on
-from antlab.gp.groups import find_front, group, list_members
+from antlab.gp.groups import find_front, find_unbeaten_by_best, group, list_members
 from antlab.gp.rules import Rules, Workshop
 from antlab.gp.selector import Selector
 
@@ -43,6 +43,8 @@ def find_candidates(rules: Rules, shop: Workshop, selector: Selector, errors: Bi
     list_members(groups, count, selector.ends, selector.members)
     if rules.cases_overlap:
         return find_front(shop.watch, groups.errors, count, selector.front)
+    if not rules.graded:
+        return find_unbeaten_by_best(groups.errors, count, selector.front)
     for number in range(count):
         selector.front[number] = number
     return count

@@ -19,6 +19,8 @@ from antlab.gp.lexicase import find_candidates, member_of
 from antlab.gp.rules import Rules, Workshop
 from antlab.gp.selector import Selector
 
+_FEW_WORDS = 6
+
 
 @inline
 def _transpose(square: Bits) -> None:
@@ -65,28 +67,57 @@ def _has_several(members: int) -> bool:
 
 
 @inline
-def _winning_place(shop: Workshop, selector: Selector, candidates: int, deciding: int) -> int:
-    """The pool is held as its words that still have members, each with its number in `parts`."""
-    solvers, pool, parts = selector.solvers, selector.running, selector.pool
-    width = words = (candidates + 63) // 64
+def _sift_whole_pool(shop: Workshop, selector: Selector, width: int, deciding: int) -> None:
+    """While most words have members, plain loops are quickest: they become vector instructions."""
+    solvers, pool, words = selector.solvers, selector.running, width
+    while words > _FEW_WORDS:
+        row, kept = below(shop.rng, deciding) * width, 0
+        spend(shop.watch, width)
+        for part in range(width):
+            kept += (pool[part] & solvers[row + part]) != 0
+        if kept:
+            words = kept
+            for part in range(width):
+                pool[part] &= solvers[row + part]
+
+
+@inline
+def _sift_last_words(shop: Workshop, selector: Selector, width: int, deciding: int) -> None:
+    """Keep only the words that have members, each with its number in `parts`, until one is left."""
+    solvers, pool, parts, words = selector.solvers, selector.running, selector.pool, 0
     for part in range(width):
-        pool[part], parts[part] = ~unsigned(0), part
-    pool[width - 1] >>= unsigned(64 * width - candidates)
+        pool[words], parts[words] = pool[part], part
+        words += pool[words] != 0
     while words > 1:
         row, kept = below(shop.rng, deciding) * width, 0
         spend(shop.watch, 4 + words)
+        first, first_part = pool[0], parts[0]
         for word in range(words):
-            left = pool[word] & solvers[row + parts[word]]
-            if left:
-                pool[kept], parts[kept] = left, parts[word]
-                kept += 1
-        words = kept if kept else words
-    last, part, draws = pool[0], parts[0], 0
-    while _has_several(last):
-        left = last & solvers[below(shop.rng, deciding) * width + part]
-        last, draws = left if left else last, draws + 1
+            pool[kept] = left = pool[word] & solvers[row + parts[word]]
+            parts[kept] = parts[word]
+            kept += left != 0
+        if kept:
+            words = kept
+        else:
+            pool[0], parts[0] = first, first_part
+
+
+@inline
+def _winning_place(shop: Workshop, selector: Selector, candidates: int, deciding: int) -> int:
+    width, part = (candidates + 63) // 64, 0
+    pool = ~unsigned(0) >> unsigned(64 * width - candidates)
+    if width > 1:
+        for word in range(width):
+            selector.running[word] = pool if word == width - 1 else ~unsigned(0)
+        _sift_whole_pool(shop, selector, width, deciding)
+        _sift_last_words(shop, selector, width, deciding)
+        pool, part = selector.running[0], selector.pool[0]
+    draws = 0
+    while _has_several(pool):
+        left = pool & selector.solvers[below(shop.rng, deciding) * width + part]
+        pool, draws = left if left else pool, draws + 1
     spend(shop.watch, 4 * draws)
-    return signed(64 * part + lowest_one(last))
+    return signed(64 * part + lowest_one(pool))
 
 
 @kernel

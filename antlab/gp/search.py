@@ -22,6 +22,7 @@ class Scoring(NamedTuple):
     scorer: Any  # the state that `score` is handed
     evaluations: Indices  # holds one count: of the programs really run
     count_steps: Score | None = None  # writes the children's tie-breaks
+    kept_alive: object = None  # a function of which the scorer holds only the handle
 
 
 class Births(NamedTuple):

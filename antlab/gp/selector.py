@@ -43,6 +43,6 @@ def new_selector(population: int, cases: int, graded: bool) -> Selector:
         ends=ends,
         members=members,
         solvers=np.empty(0 if graded else cases * words_for(population), np.uint64),
-        running=np.zeros(2 * words_for(population), np.uint64),
+        running=np.zeros(words_for(population), np.uint64),
         square=np.zeros(64, np.uint64),
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from numbers import Integral
+from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from antlab import limits
@@ -17,6 +18,9 @@ from antlab.user_code import UserCode
 if TYPE_CHECKING:
     from antlab.arrays import Floats
     from antlab.gp.search import Scoring
+
+# Runs on several threads take turns, since a user's function may well keep one simulator.
+ONE_AT_A_TIME = RLock()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -102,7 +106,8 @@ class CustomTask(Task):
     @cached_property
     def cases(self) -> int:
         """As many as the simplest program has errors."""
-        count = len(self.errors_of(Program.sound(bytes(1), self.primitives)))
+        with ONE_AT_A_TIME:
+            count = len(self.errors_of(Program.sound(bytes(1), self.primitives)))
         if not count:
             raise InputError(f"{self.code} gave no errors. It needs at least one case.")
         limits.check("the number of cases", count, limits.CASES)
@@ -128,7 +133,9 @@ class CustomTask(Task):
     def refusal(self, program: Program, what: str) -> InputError:
         return InputError(f"for {quoted(str(program))}, {self.code} gave {what}")
 
-    def scoring(self, population: int, size_limit: int, shortcuts: bool = True) -> "Scoring":
+    def scoring(
+        self, population: int, size_limit: int, shortcuts: bool = True, threads: int = 1
+    ) -> "Scoring":
         from antlab.problems.custom_scoring import custom_scoring
 
         return custom_scoring(self, shortcuts)

@@ -1,7 +1,8 @@
 """Scores a generation with a user's function, calling it only for programs that it has not met."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,15 +11,23 @@ from antlab.compiler.watch import Watch, look_in
 from antlab.gp.generation import Generation
 from antlab.gp.search import Scoring
 from antlab.gp.trees import genes_of
+from antlab.problems.custom import ONE_AT_A_TIME, CustomTask
 from antlab.program import Program
-
-if TYPE_CHECKING:
-    from antlab.problems.custom import CustomTask
 
 _BYTES_REMEMBERED = 32_000_000
 
 
-def custom_scoring(task: "CustomTask", shortcuts: bool) -> Scoring:
+@contextmanager
+def _alone(watch: Watch) -> Iterator[None]:
+    while not ONE_AT_A_TIME.acquire(timeout=0.1):
+        look_in(watch)
+    try:
+        yield
+    finally:
+        ONE_AT_A_TIME.release()
+
+
+def custom_scoring(task: CustomTask, shortcuts: bool) -> Scoring:
     known: dict[bytes, Floats] = {}
     evaluations, primitives, cases, held = np.zeros(1, np.int64), task.primitives, task.cases, 0
 
@@ -31,7 +40,7 @@ def custom_scoring(task: "CustomTask", shortcuts: bool) -> Scoring:
             known.clear()
             held = 0
         # Overflow and division by zero are what evolved programs do, and give the worst error.
-        with np.errstate(all="ignore"):
+        with _alone(watch), np.errstate(all="ignore"):
             for child, tree in enumerate(trees):
                 if (row := known.get(tree) if shortcuts else None) is None:
                     look_in(watch)

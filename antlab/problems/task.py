@@ -57,7 +57,9 @@ class Task(ABC):
         return False
 
     @abstractmethod
-    def scoring(self, population: int, size_limit: int, shortcuts: bool = True) -> "Scoring": ...
+    def scoring(
+        self, population: int, size_limit: int, shortcuts: bool = True, threads: int = 1
+    ) -> "Scoring": ...
 
     def parse(self, text: str) -> Program:
         return parse(text, self.primitives)

@@ -46,7 +46,7 @@ class Program:
             raise InputError(f"{quoted(genes)} is no row of opcodes. Use antlab.parse.") from None
         self.__dict__.update(genes=genes, primitives=primitives)
         limits.check("the program's size", self.size, limits.PROGRAM_SIZE)
-        limits.check("the program's depth", self.depth, limits.PROGRAM_DEPTH)
+        limits.check("the program's depth", max(self.levels), limits.PROGRAM_DEPTH)
 
     @classmethod
     def sound(cls, genes: bytes, primitives: Primitives) -> "Program":
@@ -64,7 +64,17 @@ class Program:
     @property
     def depth(self) -> int:
         """The number of levels: 1 for a lone terminal."""
-        return max(self.levels)
+        arities, depth, open_slots, above = self.primitives.arities, 1, 0, []
+        for gene in self.genes:
+            if arities[gene]:
+                above.append(open_slots)
+                open_slots = arities[gene]
+                depth += len(above) == depth
+            else:
+                open_slots -= 1
+                while not open_slots:
+                    open_slots = above.pop() - 1
+        return depth
 
     @_kept
     def levels(self) -> tuple[int, ...]:
@@ -111,10 +121,20 @@ class Program:
             child = self.ends[child]
         return children
 
+    def _end(self, node: int) -> int:
+        """`ends[node]`, without a walk through the whole tree."""
+        genes, arities = self.genes, self.primitives.arities
+        end = operator.index(node) % len(genes)
+        open_slots = 1
+        while open_slots:
+            open_slots += arities[genes[end]] - 1
+            end += 1
+        return end
+
     def subtree(self, node: int) -> "Program":
         if self.genes[node] > self.primitives.neutral:
             raise InputError(f"node {node} is a chooser, which is no program by itself.")
-        return Program.sound(self.genes[node : self.ends[node]], self.primitives)
+        return Program.sound(self.genes[node : self._end(node)], self.primitives)
 
     def replace(self, node: int, subtree: "Program") -> "Program":
         """A copy with `subtree` in place of the subtree at `node`."""
@@ -123,7 +143,7 @@ class Program:
             raise InputError(f"node {node} is a chooser, which only `relabel` can change.")
         if subtree.primitives is not primitives and subtree.primitives != primitives:
             raise InputError("the subtree is of another problem.")
-        genes = self.genes[:node] + subtree.genes + self.genes[self.ends[node] :]
+        genes = self.genes[:node] + subtree.genes + self.genes[self._end(node) :]
         is_small = len(genes) <= limits.PROGRAM_DEPTH  # and so within both limits
         return Program.sound(genes, primitives) if is_small else Program(genes, primitives)
 

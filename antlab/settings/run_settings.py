@@ -29,6 +29,7 @@ from antlab.settings.problem_kinds import task_for
 from antlab.user_code import UserCode
 
 _DECIDE_THE_TASK = {"problem", "trail", "steps", "cases", "food_ahead", "algorithm"}
+_BIND_NOTHING = {"seed", "stop_on_solution"}
 _NEEDS_SURVIVAL = {"elite": "generational", "children": "plus", "ties": "plus"}
 
 
@@ -69,6 +70,11 @@ class Settings(Declared):
     def replace(self, **changes: Any) -> "Settings":
         """A copy with other values. Only they are read again, since sweeps do this for each run."""
         copy = object.__new__(Settings)
+        if changes.keys() <= _BIND_NOTHING:
+            vars(copy).update(
+                vars(self), **{name: SETTINGS[name].read(v) for name, v in changes.items()}
+            )
+            return copy
         vars(copy).update(self.__getstate__())
         if "task" in vars(self):
             vars(copy)["task"] = self.task

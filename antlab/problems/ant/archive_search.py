@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class ArchiveSearch(Search):
-    def __init__(self, settings: "Settings", shortcuts: bool) -> None:
+    def __init__(self, settings: "Settings", shortcuts: bool, threads: int = 1) -> None:
         size, task, grammar = settings.size_limit, settings.task, grammar_for(settings)
         places, words = min(int(task.most_error) + 1, limits.ARCHIVE), words_for(task.cases)
         self._archive = Archive(

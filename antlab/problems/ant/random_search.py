@@ -68,7 +68,7 @@ def _draw_programs(watch: Watch, rng: Bits, chances: Floats, row: Bytes, program
 
 
 class RandomSearch(Search):
-    def __init__(self, settings: "Settings", shortcuts: bool) -> None:
+    def __init__(self, settings: "Settings", shortcuts: bool, threads: int = 1) -> None:
         population, size, task = settings.population, settings.size_limit, settings.task
         if size == 2:
             raise InputError("random draws programs of exactly max-size nodes, and none has 2.")
@@ -79,7 +79,7 @@ class RandomSearch(Search):
         self._turns = [new_generation(self._grammar, population, size, words) for _ in range(2)]
         for drawn in self._turns:
             drawn.starts[:] = size * np.arange(population + 1)
-        self._scoring = task.scoring(population, size, shortcuts)
+        self._scoring = task.scoring(population, size, shortcuts, threads)
         self._selector = new_selector(population, task.cases, task.graded)
         self.population = self._turns[0]
         self.champion = new_champion(self._grammar, size)

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from antlab.arrays import Bits, Indices
+from antlab.compiler.calls import call_python, handle_of
 from antlab.compiler.jit import inline, kernel
-from antlab.compiler.machine import as_word, count_ones, unsigned
-from antlab.compiler.watch import Watch, spend
+from antlab.compiler.machine import as_word, count_ones, signed, unsigned
+from antlab.compiler.watch import LOOK, Watch, spend
 from antlab.gp.generation import TWIN, Generation, copy_score, words_for
 from antlab.gp.search import Scoring
 from antlab.gp.trees import span
 from antlab.problems.ant.controller import compile_tree
+from antlab.problems.ant.crew import crew_for
 from antlab.problems.ant.memo import (
     RECORDS,
     UNSCORED,
@@ -24,7 +26,7 @@ from antlab.problems.ant.memo import (
 )
 from antlab.problems.ant.observation import Observer, new_observations, new_observer, observe_tree
 from antlab.problems.ant.trail import Trail
-from antlab.problems.ant.walk import LANES, Lanes, new_lanes, walk
+from antlab.problems.ant.walk import LANES, Lanes, new_lanes, walk_trails
 from antlab.problems.ant.world import build_world
 
 _RECORDS = 1 << 14  # more would save few ants, and fall out of the processor's cache
@@ -35,8 +37,8 @@ class Scorer(NamedTuple):
     memo: Memo
     lanes: Lanes
     records: Indices  # by individual
-    waiting: Indices  # records whose ants have yet to walk
-    waiting_states: Indices
+    waiting: Indices  # the first states of the controllers that have yet to walk
+    crew: int  # the handle of a function that shares walks among threads, or 0
     evaluations: Indices
     trails_are_cases: bool
     shortcuts: bool
@@ -48,20 +50,24 @@ def ant_scoring(
     size_limit: int,
     shortcuts: bool = True,
     trails_are_cases: bool = False,
+    threads: int = 1,
 ) -> Scoring:
     world = build_world(trails)
+    memo, lanes = new_memo(_RECORDS, words_for(int(world.first_cases[-1]))), new_lanes(world)
+    waiting = np.zeros(LANES, np.int64)
+    crew = crew_for(world, memo.tables, waiting, lanes.eaten, threads, shortcuts)
     scorer = Scorer(
         observer=new_observer(world, size_limit, new_observations(world, 1)),
-        memo=new_memo(_RECORDS, words_for(int(world.first_cases[-1]))),
-        lanes=new_lanes(world),
+        memo=memo,
+        lanes=lanes,
         records=np.zeros(population, np.int64),
-        waiting=np.zeros(LANES, np.int64),
-        waiting_states=np.zeros(LANES, np.int64),
+        waiting=waiting,
+        crew=handle_of(crew) if crew else 0,
         evaluations=np.zeros(1, np.int64),
         trails_are_cases=trails_are_cases,
         shortcuts=shortcuts,
     )
-    return Scoring(score, scorer, scorer.evaluations, count_steps)
+    return Scoring(score, scorer, scorer.evaluations, count_steps, kept_alive=crew)
 
 
 @inline
@@ -71,27 +77,22 @@ def _bits_below(count: int) -> int:
 
 @inline
 def _walk_waiting(watch: Watch, scorer: Scorer, count: int) -> None:
-    """Each record starts with an error on every pellet, and its ant clears those that it eats."""
-    world, memo = scorer.observer.world, scorer.memo
-    for lane in range(count):
-        for word in range(memo.errors.shape[1]):
-            pellets = world.first_cases[len(world.starts)] - 64 * word
-            memo.errors[scorer.waiting[lane], word] = _bits_below(pellets)
-    for trail in range(len(world.starts)):
-        walk(
-            watch,
-            world,
-            world.horizon,
-            trail,
-            memo.tables,
-            scorer.waiting_states,
-            scorer.waiting,
-            count,
-            scorer.lanes,
-            memo.errors,
-            scorer.shortcuts,
+    """Walk the memo's last `count` controllers, and record the pellets that each leaves."""
+    world, memo, trails = scorer.observer.world, scorer.memo, len(scorer.observer.world.starts)
+    if scorer.crew:
+        call_python(scorer.crew, count, watch[LOOK], 0)
+        spend(watch, 100 * count * trails)
+    else:
+        states, first = scorer.waiting[:count], signed(0)
+        walk_trails(
+            watch, world, first, trails, memo.tables, states, scorer.lanes, scorer.shortcuts
         )
-    scorer.evaluations[0] += count * len(world.starts)
+    for ant in range(count):
+        record = memo.counts[RECORDS] - count + ant
+        for word in range(memo.errors.shape[1]):
+            pellets = _bits_below(world.first_cases[trails] - 64 * word)
+            memo.errors[record, word] = pellets & ~scorer.lanes.eaten[ant, word]
+    scorer.evaluations[0] += count * trails
 
 
 @inline
@@ -137,7 +138,7 @@ def score(watch: Watch, scorer: Scorer, children: Generation, parents: Generatio
                 length = compile_tree(nodes, root, scorer.observer.draft, memo.tables, at)
                 record = find_or_add(memo, length) if scorer.shortcuts else add(memo, length)
                 scorer.records[stop] = record
-                scorer.waiting[waiting], scorer.waiting_states[waiting] = new, at
+                scorer.waiting[waiting] = at
                 waiting += record == new
                 spend(watch, 4 * span(nodes, root))
             stop += 1

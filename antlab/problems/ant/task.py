@@ -39,7 +39,9 @@ class AntTask(Task):
     def words(self) -> Words:
         return Words("ant", "trail" if self.graded else "pellet", "food remaining", "left", _GOAL)
 
-    def scoring(self, population: int, size_limit: int, shortcuts: bool = True) -> "Scoring":
+    def scoring(
+        self, population: int, size_limit: int, shortcuts: bool = True, threads: int = 1
+    ) -> "Scoring":
         from antlab.problems.ant.scoring import ant_scoring
 
-        return ant_scoring(self.trails, population, size_limit, shortcuts, self.graded)
+        return ant_scoring(self.trails, population, size_limit, shortcuts, self.graded, threads)

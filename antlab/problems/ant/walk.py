@@ -8,6 +8,7 @@ from antlab.arrays import Bits, Bytes, Indices
 from antlab.compiler.jit import inline, routine
 from antlab.compiler.machine import either, signed, unsigned
 from antlab.compiler.watch import Watch, spend
+from antlab.gp.generation import words_for
 from antlab.problems.ant.controller import Table
 from antlab.problems.ant.food_ahead import Horizon, laid_by, set_pellets
 from antlab.problems.ant.world import (
@@ -53,13 +54,15 @@ class Lanes(NamedTuple):
     laid: Indices  # with a horizon, the number up to which its pellets have been laid out
     food: Bytes  # a row an ant, a byte a pellet
     food_words: Bits  # the same memory, by rows of words
+    eaten: Bits  # by owner, a bit a pellet
 
 
 def new_lanes(world: World) -> Lanes:
     first, last = world.first_cases[:-1], world.first_cases[1:]
     words = np.zeros((LANES, 1 + (max(last - first // 64 * 64) + 7) // 8), np.uint64)
     ants, marks, hungers, owners, laid = np.zeros((5, LANES), np.int64)
-    return Lanes(ants, marks, hungers, owners, laid, words.view(np.uint8).reshape(-1), words)
+    eaten = np.zeros((LANES, words_for(int(last[-1]))), np.uint64)
+    return Lanes(ants, marks, hungers, owners, laid, words.view(np.uint8).reshape(-1), words, eaten)
 
 
 @routine
@@ -101,41 +104,37 @@ def _low_bits(eight_bytes: int) -> int:
 
 
 @inline
-def _retire(lanes: Lanes, lane: int, last: int, words: int, errors: Bits, first_word: int) -> None:
-    """Clear the owner's error bit for each pellet eaten, and give the lane to the last ant."""
+def _retire(lanes: Lanes, lane: int, last: int, words: int, first_word: int) -> None:
+    """Note the pellets eaten, and give the lane to the last ant."""
     food, owner, eaten = lanes.food_words, lanes.owners[lane], unsigned(0)
     for word in range(words):
         eaten |= _low_bits(food[lane, word + 1] ^ unsigned(_ONES)) << unsigned(word % 8 * 8)
         food[lane, word + 1] = food[last, word + 1]
         if word % 8 == 7 or word == words - 1:
-            errors[owner, first_word + word // 8] &= ~eaten
+            lanes.eaten[owner, first_word + word // 8] |= eaten
             eaten = unsigned(0)
     lanes.ants[lane], lanes.marks[lane] = lanes.ants[last], lanes.marks[last]
     lanes.hungers[lane], lanes.owners[lane] = lanes.hungers[last], lanes.owners[last]
 
 
 @inline
-def walk(
+def _walk(
     watch: Watch,
     world: World,
     horizon: Horizon | None,
     trail: int,
     tables: Table,
     states: Indices,
-    owners: Indices,
-    count: int,
     lanes: Lanes,
-    errors: Bits,
     shortcuts: bool,
 ) -> None:
-    """Put the controller at `states[i]` on the trail, and record what it eats for `owners[i]`."""
-    ants, marks, hungers = lanes.ants, lanes.marks, lanes.hungers
+    ants, marks, hungers, count = lanes.ants, lanes.marks, lanes.hungers, len(states)
     first_case, end_case = world.first_cases[trail], world.first_cases[trail + 1]
     steps_left, pellets = world.budgets[trail], end_case - first_case
     words, width = (first_case % 64 + pellets + 7) // 8, 8 * lanes.food_words.shape[1]
     for lane in range(count):
         ants[lane] = marks[lane] = states[lane] << STATE_SHIFT | world.starts[trail]
-        lanes.owners[lane], hungers[lane] = owners[lane], 0
+        lanes.owners[lane], hungers[lane] = lane, 0
         for word in range(1, words + 1):
             lanes.food_words[lane, word] = _ONES
         if horizon is not None:
@@ -158,4 +157,23 @@ def walk(
                 if horizon is not None:  # what was never laid out is uneaten
                     set_pellets(horizon, lanes.food, lane * width, lanes.laid[lane], end_case, 1)
                     lanes.laid[lane] = lanes.laid[count]
-                _retire(lanes, lane, count, words, errors, first_case // 64)
+                _retire(lanes, lane, count, words, first_case // 64)
+
+
+@inline
+def walk_trails(
+    watch: Watch,
+    world: World,
+    first: int,
+    end: int,
+    tables: Table,
+    states: Indices,
+    lanes: Lanes,
+    shortcuts: bool,
+) -> None:
+    """Put the controller at `states[i]` on those trails, and note its meals in `lanes.eaten[i]`."""
+    for owner in range(len(states)):
+        for word in range(lanes.eaten.shape[1]):
+            lanes.eaten[owner, word] = 0
+    for trail in range(first, end):
+        _walk(watch, world, world.horizon, trail, tables, states, lanes, shortcuts)

@@ -40,7 +40,9 @@ class TableTask(Task):
 
     most_error = cases
 
-    def scoring(self, population: int, size_limit: int, shortcuts: bool = True) -> "Scoring":
+    def scoring(
+        self, population: int, size_limit: int, shortcuts: bool = True, threads: int = 1
+    ) -> "Scoring":
         from antlab.problems.truth_table.scoring import table_scoring
 
         return table_scoring(self.table, self.primitives, size_limit, shortcuts)
