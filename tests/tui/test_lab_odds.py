@@ -13,6 +13,7 @@ from antlab.experiments.odds import Estimator, Odds, question
 from antlab.tui.comparison.contenders import asked
 from antlab.tui.comparison.figures import table
 from antlab.tui.lab.odds_map import OddsMap, map_rates
+from antlab.tui.learn.stagehand import press as type_in
 from tests.tui.lab_stage import LARGE, SMALL, opened, press, until, until_shown
 from tests.tui.stage import enter, on_show, piloted, staged
 
@@ -97,7 +98,7 @@ async def test_nothing_but_apply_changes_the_run():
         await pilot.press("e", "l", "m", "T", "E")
         await press(pilot, "escape")
         assert (session.run, session.current, run.snapshot.changes) == (run, QUICK, ())
-        await pilot.press("o", "V", *"crossover", "enter")
+        await type_in(pilot.app, "o", "V", *"crossover", "enter")
         await enter(pilot, "10%, 0,45")
         await press(pilot, "]", "A")
         assert pilot.app.screen is pilot.app.lab

@@ -8,6 +8,7 @@ from antlab.errors import InputError
 from antlab.experiments import odds as odds_module
 from antlab.settings import SETTINGS
 from antlab.tui.comparison import contenders
+from antlab.tui.learn.stagehand import press as type_in
 from tests.tui.lab_stage import LARGE, opened, press, until, until_shown
 from tests.tui.stage import enter, piloted
 
@@ -38,7 +39,7 @@ async def test_each_lane_is_the_run_of_its_settings_and_the_seed():
             alone = antlab.run(SHORT, series=series)
             assert (lane.program, lane.generation) == (alone.program, 8)
             assert f" {alone.remaining} left" in shown
-        await pilot.press("V", *"population", "enter")
+        await type_in(pilot.app, "V", *"population", "enter")
         await enter(pilot, "10 20 40 1,000")
         lanes, shown = await finish(pilot)
         assert [len(lane.population) for lane in lanes] == [10, 20, 40, 1_000]
@@ -48,14 +49,15 @@ async def test_each_lane_is_the_run_of_its_settings_and_the_seed():
         assert [len(lane.population) for lane in lanes] == [40, 1_000]
         assert lanes[0].seed == lanes[1].seed != 3
         assert (await press(pilot, "escape")).settings == SHORT
-        assert (await press(pilot, "6", "A")).settings == SHORT.replace(population=40)
+        await type_in(pilot.app, "6")
+        assert (await press(pilot, "A")).settings == SHORT.replace(population=40)
 
 
 @pytest.mark.parametrize("keys", ["6", "oT"], ids=["race", "odds"])
 @piloted
 async def test_unequal_depths_are_told_of_and_one_key_makes_them_equal(keys):
     async with opened(SHORT) as pilot:
-        await pilot.press(*keys)
+        await type_in(pilot.app, *keys)
         await until_shown(pilot, "depths differ (normal 2–4, advanced 3–5). E makes them equal")
         await pilot.press("E")
         await until_shown(pilot, "All have depths 3–5")
@@ -116,7 +118,7 @@ async def test_a_parameter_races_on_a_users_problem(tmp_path):
     async with opened(settings) as pilot:
         await pilot.press("6")
         await finish(pilot)  # it has no neutral function, and so no series to compare
-        await pilot.press("V", *"among", "enter")
+        await type_in(pilot.app, "V", *"among", "enter")
         await enter(pilot, "4 9")
         lanes, shown = await finish(pilot)
         assert lanes[1].program == antlab.run(settings, params={"among": 9}).program

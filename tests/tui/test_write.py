@@ -8,6 +8,7 @@ from textual import events
 
 from antlab import Settings, parse
 from antlab.problems.ant.trail import load_trail
+from antlab.tui.learn.stagehand import press as type_in
 from antlab.tui.replay import ReplayApp
 from antlab.tui.write.source import laid_out
 from tests import naive
@@ -63,11 +64,12 @@ async def test_text_that_is_no_program_is_not_lost_without_asking():
 @piloted
 async def test_the_labs_editor_keeps_its_text_and_takes_back_the_debuggers_edits():
     async with opened() as pilot:
-        best = (await press(pilot, "7", "ctrl+o")).program
+        best = (await press(pilot, "7")).program
+        await pilot.press("ctrl+o")
         desk = pilot.app.screen.desk
         assert desk.program == best
-        await pilot.press("ctrl+z", "ctrl+t", "down", "enter", "enter", "escape")
-        await press(pilot, "escape", "7")
+        await type_in(pilot.app, "ctrl+z", "ctrl+t", "down", "enter", "enter", "escape")
+        await type_in(pilot.app, "escape", "7")
         assert desk.source.text == "(if-food-ahead left right)"
         await pilot.press("(", "ctrl+r")
         assert "Mend the text first" in await message(pilot)
@@ -76,17 +78,18 @@ async def test_the_labs_editor_keeps_its_text_and_takes_back_the_debuggers_edits
 @piloted
 async def test_a_written_ant_joins_the_running_population():
     async with opened(Settings(seed=1, population=20)) as pilot:
-        await pilot.press("7", "f7")
+        await type_in(pilot.app, "7", "f7")
         pilot.app.post_message(events.Paste(KOZA))
         await until_shown(pilot, "A solution")
-        snapshot = await press(pilot, "ctrl+r", "full_stop")
+        await type_in(pilot.app, "ctrl+r")
+        snapshot = await press(pilot, "full_stop")
         assert (snapshot.generation, snapshot.program) == (2, parse(KOZA))
 
 
 @piloted
 async def test_the_editor_follows_the_lab_to_a_truth_table_and_back():
     async with opened() as pilot:
-        await pilot.press("7", *" ; mine", "escape")
+        await type_in(pilot.app, "7", *" ; mine", "escape")
         pilot.app.session.start(Settings(problem="multiplexer-3", population=10, seed=1))
         await press(pilot)
         await pilot.press("7")

@@ -12,10 +12,11 @@ from textual.binding import BindingType
 from antlab.errors import InputError
 from antlab.experiments.odds import Estimator, Odds, question
 from antlab.settings import SERIES, SETTINGS, Setting, Settings
+from antlab.settings.checks import check_against_problem
 from antlab.tui.comparison import contenders, figures
 from antlab.tui.dialogs import Ask, Pick
 from antlab.tui.editors.settings import SettingsScreen
-from antlab.tui.lab.session import Session
+from antlab.tui.lab.session import Session, without_idle_params
 from antlab.tui.lab.view import RunView
 from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import Lines, OneOf
@@ -85,8 +86,11 @@ class Comparison(RunView):
         return []
 
     def compare(self, settings: Sequence[Settings], chosen: int = 0) -> None:
+        settings = list(map(without_idle_params, settings))
         distinct = list(dict.fromkeys(settings))
         try:
+            for contender in distinct:
+                check_against_problem(contender)  # which settings put off for a user's problem
             questions = list(map(contenders.asked, distinct))
             contenders.labels(tuple(questions))  # which loads any code that they name
         except InputError as error:

@@ -69,10 +69,25 @@ async def set_scene(app: "LabApp", scene: Scene) -> None:
         view.begin_with(varied(settings.replace(seed=None), SETTINGS[name], values))
 
 
-async def perform(app: "LabApp", step: Step) -> None:
-    for key in step.keys:
-        await asyncio.sleep(_MOMENT)
+async def press(app: "LabApp", *keys: str) -> None:
+    """Each key has had its effect before the next, which may be meant for a screen that it opens."""
+    for key in keys:
+        await _catch_up(app)
         app.simulate_key(key)
+    await _catch_up(app)
+
+
+async def _catch_up(app: "LabApp") -> None:
+    """A key goes from the app to the widget in focus, and back up. So does this, behind it."""
+    for _ in range(2):  # the second time on any screen that the key has opened
+        for node in [app, *(app.focused or app.screen).ancestors_with_self]:
+            reached = asyncio.Event()
+            node.call_later(reached.set)
+            while node.is_running and not reached.is_set():
+                await asyncio.sleep(0.002)
+
+
+async def perform(app: "LabApp", step: Step) -> None:
+    await press(app, *step.keys)
     if step.paste:
-        await asyncio.sleep(_MOMENT)
         app.post_message(events.Paste(step.paste))

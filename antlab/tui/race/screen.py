@@ -18,6 +18,7 @@ from textual.widgets import Footer
 from antlab.errors import InputError
 from antlab.evolution.run import draw_seed
 from antlab.settings import SETTINGS, Settings
+from antlab.settings.checks import check_against_problem
 from antlab.tui.comparison import contenders
 from antlab.tui.comparison.contenders import INKS, MARKS, MOST
 from antlab.tui.comparison.screen import ABOUT_FIGURES, Comparison
@@ -89,6 +90,7 @@ luck, so r runs another, and the table counts many more that run out of sight.
             with suppress(InputError):
                 if settings.applies(name):
                     lanes = contenders.varied(settings, SETTINGS[name], " ".join(values))
+                    check_against_problem(lanes[-1])
                     self.compare(lanes, lanes.index(settings))
                     return
         self.compare([settings])
@@ -161,6 +163,8 @@ luck, so r runs another, and the table counts many more that run out of sight.
         except (InputError, MemoryError) as error:
             self.playing = False
             self.session.refuse(error)
+            self._racing = tuple(self.contenders), self.seed, False
+            self.paint_soon()
         finally:
             stop.set()
 
@@ -174,7 +178,9 @@ luck, so r runs another, and the table counts many more that run out of sight.
 
     def _paint_heat(self) -> None:
         if not (heat := self.heat) or not self._is_on_show:
-            self.state.show([("Starting…", "mark")])
+            self.state.show(
+                [("Starting…" if self.playing else "‖ Stopped · space goes on", "mark")]
+            )
             return
         self.state.show(*self._states(heat))
         self._panels.rearrange()
