@@ -108,15 +108,15 @@ async def test_a_step_can_be_done_for_the_student_taken_back_and_set_up_again():
             await pilot.press("ctrl+n")
             await reached(pilot, number)
         await pilot.press("ctrl+b")
-        assert "step 3 " in await reached(pilot, 1)
+        assert "step 3" in await reached(pilot, 1)
         await pilot.press("escape")
         assert "Three moves" in await until_shown(pilot, "One ant 2/")
         await pilot.press("ctrl+g")
-        assert "step 3 " in await reached(pilot, 1)
+        assert "step 3" in await reached(pilot, 1)
         await pilot.press("escape", "9")
         await until(lambda: not pilot.app.tutor)
         await pilot.press("escape")
-        assert "Goal: " in await until_shown(pilot, "9 Learn")
+        assert "9 Learn" in await until_shown(pilot, "9 has lessons")
 
 
 def test_lessons_go_by_name_or_number():

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
@@ -13,7 +14,8 @@ from antlab.tui.replay import ReplayApp
 from antlab.tui.write.source import laid_out
 from tests import naive
 from tests.conftest import KOZA
-from tests.tui.lab_stage import ENDLESS, message, opened, press, until_shown
+from tests.tui.lab_stage import ENDLESS, message, opened, press, until, until_shown
+from tests.tui.sizes import faults_at_every_size
 from tests.tui.stage import on_show, piloted
 
 
@@ -75,15 +77,18 @@ async def test_the_labs_editor_keeps_its_text_and_takes_back_the_debuggers_edits
         assert "Mend the text first" in await message(pilot)
 
 
+@pytest.mark.parametrize(("max_depth", "last_key", "generation"), [(6, ".", 2), (5, "y", 1)])
 @piloted
-async def test_a_written_ant_joins_the_running_population():
-    async with opened(Settings(seed=1, population=20)) as pilot:
+async def test_a_written_ant_joins_the_run_or_if_too_deep_a_new_one(
+    max_depth, last_key, generation
+):
+    async with opened(Settings(seed=1, population=20, max_depth=max_depth)) as pilot:
         await type_in(pilot.app, "7", "f7")
         pilot.app.post_message(events.Paste(KOZA))
         await until_shown(pilot, "A solution")
         await type_in(pilot.app, "ctrl+r")
-        snapshot = await press(pilot, "full_stop")
-        assert (snapshot.generation, snapshot.program) == (2, parse(KOZA))
+        snapshot = await press(pilot, last_key)
+        assert (snapshot.generation, snapshot.program) == (generation, parse(KOZA))
 
 
 @piloted
@@ -101,3 +106,13 @@ async def test_the_editor_follows_the_lab_to_a_truth_table_and_back():
         await press(pilot)
         await pilot.press("7")
         await until_shown(pilot, "right) ; mine")
+
+
+@pytest.mark.parametrize("keys", [[], ["W"]], ids=["debugger", "editor"])
+@piloted
+async def test_the_debugger_and_its_editor_fit_every_size(keys):
+    app = ReplayApp([parse(KOZA), parse("move")], [load_trail("santa-fe")], playing=False)
+    async with app.run_test(size=(120, 35)) as pilot:
+        await type_in(app, "end", "enter", "enter", *keys)
+        await until(lambda: app.screen.query_one("TrailGrid").size.width == 64)
+        assert await faults_at_every_size(pilot, lambda pilot: pilot.pause()) == []

@@ -79,7 +79,7 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
         yield Footer(compact=True, show_command_palette=False)
 
     def on_resize(self) -> None:
-        self.set_class(self.size.height >= 36, "roomy")
+        self.set_class(self.size.height >= 34, "roomy")
         self.set_class(self.size.height >= 54, "tall")
 
     def follow(self, settings: Settings) -> None:

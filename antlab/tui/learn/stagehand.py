@@ -70,7 +70,7 @@ async def set_scene(app: "LabApp", scene: Scene) -> None:
 
 
 async def press(app: "LabApp", *keys: str) -> None:
-    """Each key has had its effect before the next, which may be meant for a screen that it opens."""
+    """Each key takes effect before the next, which may be meant for a screen that it opens."""
     for key in keys:
         await _catch_up(app)
         app.simulate_key(key)

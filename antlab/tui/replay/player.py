@@ -27,6 +27,7 @@ SPEEDS = (1, 2, 5, 10, 20, 50, 100, 300, 1_000, 10_000, 100_000, 1_000_000)  # s
 _FRAME = 1 / 30
 _LEAPS = 20  # from one end of the timeline to the other
 _LEAST_TREE_WIDTH, _LEAST_GRID_WIDTH = 40, 32
+_TEXT_ROWS = 5
 
 
 class Player(Screen[Program | None]):
@@ -55,7 +56,7 @@ class Player(Screen[Program | None]):
     DEFAULT_CSS = """
     Player {
         overflow: hidden;
-        OneOf { height: 1; padding: 0 1; }
+        OneOf { padding: 0 1; }
         #summary { background: $panel; }
         Timeline { padding: 0 1; }
         TrailGrid, ProgramTree {
@@ -74,13 +75,12 @@ class Player(Screen[Program | None]):
         self.outcome = self.heading = ""
         self._summary, self._legend, self._action = OneOf(id="summary"), Legend(), OneOf()
         self._timeline = Timeline()
-        self._panels = Panels(self._plan, self.grid, self.outline, self._legend, self._timeline)
+        lines = self._summary, self._legend, self._timeline, self._action
+        self._panels = Panels(self._plan, self.grid, self.outline, *lines)
         self._due = 0.0  # when the step on show was due
 
     def compose(self) -> ComposeResult:
-        yield self._summary
         yield self._panels
-        yield self._action
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
@@ -93,21 +93,25 @@ class Player(Screen[Program | None]):
         self.play(False)
 
     def _plan(self, size: Size) -> dict[Widget, Region]:
-        """The whole trail comes before the legend and the timeline."""
+        """The lines of text go beside the grid, not round it, if that shows the trail better."""
         (width, height), trail = size, self.debugger.trace.trail
-        rows = max(height - 5, min(height - 2, -(-trail.height // 2)), 1)
-        room = Size(max(1, width // 2 - 8, width - _LEAST_TREE_WIDTH - 2), rows)
-        board = TrailGrid.best_size(trail, room)
-        left = min(max(board.width, _LEAST_GRID_WIDTH), room.width) + 2
-        spare = height - 2 - board.height if 2 * board.height >= trail.height else 3
-        timeline, legend = min(spare, 2), int(spare > 2)
-        top = height - timeline - legend
+        columns = max(1, width // 2 - 8, width - _LEAST_TREE_WIDTH - 2)
+        usual, tall = (
+            TrailGrid.best_size(trail, Size(columns, max(1, height - 2 - rows)))
+            for rows in (_TEXT_ROWS, 0)
+        )
+        beside = tall.area > usual.area and 2 * tall.height >= trail.height
+        left = min(max((tall if beside else usual).width, _LEAST_GRID_WIDTH), columns) + 2
+        x, lines = (left, 2) if beside else (0, 1)
+        top = height - 2 - 2 * lines  # of the legend, the timeline and the action
         self.call_after_refresh(self._show_place)
         return {
-            self.grid: Region(0, 0, left, top),
-            self.outline: Region(left, 0, width - left, top),
-            self._legend: Region(0, top, width, legend),
-            self._timeline: Region(0, height - timeline, width, timeline),
+            self._summary: Region(x, 0, width - x, 1),
+            self.grid: Region(0, 0, left, height) if beside else Region(0, 1, left, top - 1),
+            self.outline: Region(left, 1, width - left, top - 1),
+            self._legend: Region(x, top, width - x, lines),
+            self._timeline: Region(x, top + lines, width - x, 2),
+            self._action: Region(x, height - lines, width - x, lines),
         }
 
     def tell(self, text: str) -> None:
@@ -145,7 +149,7 @@ class Player(Screen[Program | None]):
         place = f"step {debugger.step:,} · {pace}"
         rows: list[Row] = []
         for text in (place, f"step {debugger.step:,}", ""):
-            gap = " " * max(2, self.size.width - 2 - len(self.outcome) - len(text))
+            gap = " " * max(2, self._summary.size.width - len(self.outcome) - len(text))
             rows.append([(self.outcome, "strong"), (f"{gap}{text}".rstrip(), "plain")])
         self._summary.show(*rows)
         entitle(self.grid, debugger.trace.trail.name, f"{debugger.eaten:,} eaten")

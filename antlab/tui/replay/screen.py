@@ -28,7 +28,6 @@ from antlab.tui.widgets.tree import ProgramTree
 from antlab.tui.write.desk import FIRST_ANT
 
 if TYPE_CHECKING:
-    from antlab.tui.app import LabApp
     from antlab.tui.lab.session import Session
 
 
@@ -98,8 +97,7 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         if action in ("list_programs", "turn_page"):
             return len(self.programs) > 1
         if action == "inject":
-            settings = not isinstance(self.app, ReplayApp) and self._session.current
-            return bool(settings and settings.is_ant and self._session.run)
+            return bool(self._session and self._session.run and self._session.run.current.is_ant)
         if action == "leave":
             return not isinstance(self.app, ReplayApp)
         return super().check_action(action, parameters)
@@ -151,11 +149,13 @@ choose it, twice to change it, or in its margin for a breakpoint. Pasting a prog
         self.app.push_screen(editor, take)
 
     def action_inject(self) -> None:
+        assert self._session
         self._session.inject([self.program])
 
     @property
-    def _session(self) -> "Session":
-        return cast("LabApp", self.app).session
+    def _session(self) -> "Session | None":
+        """The lab's, if this is in the lab."""
+        return getattr(self.app, "session", None)
 
     def on_paste(self, event: events.Paste) -> None:
         try:

@@ -54,7 +54,7 @@ class Timeline(Widget):
 
     def render_line(self, y: int) -> Strip:
         width, handle = self.size.width, self._handle
-        if y < self.size.height - 1:
+        if y == 0:
             columns = np.rint(self._meal_steps * self._columns_a_step).astype(np.int64)
             meals = np.bincount(columns, minlength=width)
             heights = np.ceil(meals * (len(_BARS) - 1) / meals.max(initial=1)).astype(np.int64)

@@ -65,9 +65,8 @@ class Desk(Vertical):
     ]
     DEFAULT_CSS = """
     Desk {
-        #score { height: 1; padding: 0 1; }
-        #verdict { padding: 0 1; }
-        .panel, Source.panel, OptionList.panel {
+        OneOf { padding: 0 1; }
+        .pane, Source.pane, OptionList.pane {
             border: round $foreground 25%;
             border-title-color: $foreground;
             border-title-style: bold;
@@ -77,6 +76,7 @@ class Desk(Vertical):
             scrollbar-size-vertical: 1;
             &:focus { border: round $primary; background-tint: $background 0%; }
         }
+        .pane.untitled { border-top: none; }
     }
     """
 
@@ -85,18 +85,17 @@ class Desk(Vertical):
         self.program, self.problem, self.fault = program, problem, ""
         self.saved: list[Program] = []
         self._kept, self._first_node = [program], node
-        self.source, self.grid = Source(program.primitives), TrailGrid(classes="panel")
-        self.cases = CasePanel(classes="panel")
-        self._list, self._legend = Refilled(classes="panel"), Legend()
-        self._score, self._verdict = OneOf(id="score"), OneOf(id="verdict")
-        self._panels = Panels(
-            self._plan, self.grid, self.cases, self._legend, self.source, self._verdict, self._list
-        )
+        self.source, self.grid = Source(program.primitives), TrailGrid(classes="pane")
+        self.cases = CasePanel(classes="pane")
+        self._list, self._legend = Refilled(classes="pane"), Legend()
+        self._score, self._verdict = OneOf(), OneOf()
+        left = self.grid, self.cases, self._legend
+        right = self._score, self.source, self._verdict, self._list
+        self._panels = Panels(self._plan, *left, *right)
 
     def compose(self) -> ComposeResult:
         self._list.border_title = "Primitives"
         self._list.set_options(map(plain, _listing(self.program.primitives)))
-        yield self._score
         yield self._panels
 
     def on_mount(self) -> None:
@@ -126,22 +125,25 @@ class Desk(Vertical):
 
     def _plan(self, size: Size) -> dict[Widget, Region]:
         width, height = size
-        room = Size(max(1, min(width - _LEAST_TEXT.width, width * 2 // 3) - 2), max(1, height - 2))
+        columns = max(1, min(width - _LEAST_TEXT.width, width * 2 // 3) - 2)
         view: Widget = self.cases
-        board = Size(min(room.width, _CASES_WIDTH), room.height - 1)
+        board = Size(min(columns, _CASES_WIDTH), height - 3)
         if isinstance(self.problem, Trail):
-            view, board = self.grid, TrailGrid.best_size(self.problem, room)
+            view, room = self.grid, Size(columns, max(1, height - 1))
+            board = TrailGrid.best_size(self.problem, room)
+            view.set_class(board.height == room.height, "untitled")  # the trail needs that row
         left = min(max(_LEAST_VIEW, board.width + 2), width)
-        legend = clamp(height - board.height - 2, 0, 2)
-        spare = height - _VERDICT_ROWS - _LEAST_TEXT.height
-        listed = max(3, min(self._list.option_count + 2, height // 2 + 1, spare))
-        text = height - listed - _VERDICT_ROWS
+        right, legend = width - left, clamp(height - board.height - 2, 0, 2)
+        spare = height - 1 - _VERDICT_ROWS
+        listed = min(self._list.option_count + 2, height // 2 + 1, spare - _LEAST_TEXT.height)
+        text = spare - max(3, listed)
         return {
             view: Region(0, 0, left, height - legend),
             self._legend: Region(0, height - legend, left, legend),
-            self.source: Region(left, 0, width - left, text),
-            self._verdict: Region(left, text, width - left, _VERDICT_ROWS),
-            self._list: Region(left, height - listed, width - left, listed),
+            self._score: Region(left, 0, right, 1),
+            self.source: Region(left, 1, right, text),
+            self._verdict: Region(left, 1 + text, right, _VERDICT_ROWS),
+            self._list: Region(left, 1 + text + _VERDICT_ROWS, right, spare - text),
         }
 
     @on(TrailGrid.Rescaled)
@@ -183,7 +185,7 @@ class Desk(Vertical):
             self._complain(printable(str(error)))
             return
         self._explain()
-        self._score.show([(score, "strong")])
+        self._score.show([(score, "strong")], [(score.partition(" · ")[2], "strong")])
         if not self.fault:
             self._verdict.show([(shortfall, "muted") if shortfall else ("✓ A solution.", "first")])
 

@@ -10,8 +10,9 @@ from antlab.gp.primitives import Primitives
 from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.trail import Trail
 from antlab.problems.task import Task
-from antlab.program import parse
+from antlab.program import Program, parse
 from antlab.settings import Settings
+from antlab.tui.dialogs import Confirm
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.replay import ReplayScreen
@@ -85,5 +86,20 @@ Digits are typed here, so leave by esc, or press tab first. The text stays while
             self.app.push_screen(replay, self.desk.take)
 
     def action_inject(self) -> None:
-        if self.desk.is_sound() and self.session.inject([self.desk.program]):
+        program, settings = self.desk.program, self.session.afresh
+        if not (self.desk.is_sound() and settings):
+            return
+        if settings.applies("max_depth") and program.depth > settings.depth_limit:
+            question = (
+                f"It is {program.depth:,} levels deep, and this run allows {settings.depth_limit}. "
+                "Start a new run that allows as many, with it in the first generation?"
+            )
+            dialog = Confirm(question, "Start it", "Do not")
+            self.app.push_screen(dialog, lambda yes: self._start_from(program) if yes else None)
+        elif self.session.inject([program]):
             self.action_back()
+
+    def _start_from(self, program: Program) -> None:
+        depths = {"initial_depth": self._settings.initial_depths, "max_depth": program.depth}
+        self.session.change(start_from=[program], **depths)
+        self.session.app.go("run")

@@ -41,7 +41,7 @@ class Source(TextArea):
 
     def __init__(self, primitives: Primitives) -> None:
         self.primitives = primitives
-        super().__init__(classes="panel", highlight_cursor_line=False)
+        super().__init__(classes="pane", highlight_cursor_line=False)
         self.cursor_blink = False
 
     def show(self, program: Program, width: int, node: int | None = None) -> None:
