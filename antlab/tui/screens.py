@@ -26,9 +26,9 @@ class Place(NamedTuple):
 SCREENS = {
     "run": Place("1", "Run", "watch and tune it", "lab.main_screen:LabScreen"),
     "population": Place("2,p", "Population", "all of it", "lab.population_screen:PopulationScreen"),
-    # 3 ancestry
+    "ancestry": Place("3", "Ancestry", "where it came from", "breeding.ancestry:AncestryScreen"),
 
-    # 4 bench
+    "bench": Place("4", "Bench", "cross and mutate by hand", "breeding.bench:BenchScreen"),
 
     "odds": Place("5,o", "Odds", "try these settings often", "lab.odds_screen:OddsScreen"),
     "race": Place("6", "Race", "settings side by side", "race.screen:RaceScreen"),

@@ -1,0 +1,1 @@
+"""The screens that show births: an individual's ancestry, and the breeding bench."""

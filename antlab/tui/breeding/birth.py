@@ -1,0 +1,162 @@
+"""Parents and child side by side: their programs, and what each does on the problem."""
+
+import asyncio
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from textual import work
+from textual.geometry import Region, Size
+from textual.widget import Widget
+
+from antlab.errors import InputError
+from antlab.evolution.lineage.steps import Step
+from antlab.problems.ant.traces import Trace, trace
+from antlab.problems.truth_table.task import TableTask
+from antlab.program import Program
+from antlab.settings import Settings
+from antlab.tui.breeding.marked_tree import LOST, MOVED, MUTATED, SWITCHED_ON, MarkedTree
+from antlab.tui.widgets.cases import CasePanel
+from antlab.tui.widgets.drawing import Legend
+from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.panels import Panels, entitle, take_bottom
+from antlab.tui.widgets.rows import figure
+
+if TYPE_CHECKING:
+    from antlab.arrays import Floats
+
+ROLES = PARENT, DONOR, CHILD = "Parent", "Donor", "Child"
+_LEAST_TREE, _CASES_ROWS = 8, 12
+_LEAST_BOARD = Size(34, 17)  # Santa Fe, with its sides and its title
+
+
+class Birth(Panels):
+    """Shows programs and paths together where both fit, and otherwise those that `paths` says."""
+
+    DEFAULT_CSS = """
+    Birth {
+        MarkedTree:focus {
+            border: round $primary !important;
+            border-title-style: bold reverse !important;
+        }
+    }
+    """
+
+    def __init__(self, parents_tree: Callable[[], MarkedTree] = MarkedTree) -> None:
+        self.trees = {PARENT: parents_tree(), DONOR: parents_tree(), CHILD: MarkedTree()}
+        self.grids = {role: TrailGrid(classes="panel") for role in ROLES}
+        self._cases = {role: CasePanel(classes="panel") for role in ROLES}
+        self._legend = Legend()
+        parts = *self.trees.values(), *self.grids.values(), *self._cases.values()
+        super().__init__(self._lay_out, *parts, self._legend)
+        self.paths, self.trail_number = False, 0
+        self._settings: Settings | None = None
+        self._programs: dict[str, Program] = {}
+        self._titles: dict[str, str] = {}
+        self._watched: object = None
+
+    def show(self, settings: Settings, step: Step) -> None:
+        marks, short = step.marks, settings.task.words.short
+        lights = {
+            PARENT: dict.fromkeys(marks.lost, LOST),
+            DONOR: dict.fromkeys(marks.given, MOVED),
+            CHILD: dict.fromkeys(marks.received, MOVED)
+            | dict.fromkeys(marks.switched_on, SWITCHED_ON)
+            | dict.fromkeys(marks.mutated, MUTATED),
+        }
+        roles = zip(ROLES, (step.parent, step.donor, step.program), strict=True)
+        programs = {role: program for role, program in roles if program}
+        titles = {
+            role: f"{role if step.parent else 'First'} {figure(step.outcomes[p].error)} {short}"
+            for role, p in programs.items()
+        }
+        self._take(settings, programs, titles)
+        for role, tree in self.trees.items():
+            tree.show(programs.get(role), lights[role], list(programs.values()))
+
+    def show_parents(self, settings: Settings, parent: Program, donor: Program | None) -> None:
+        """While there is no child."""
+        programs = {PARENT: parent} | ({DONOR: donor} if donor else {})
+        self._take(settings, programs, {role: role for role in ROLES})
+        for role, tree in self.trees.items():
+            tree.show(programs.get(role), {}, list(programs.values()))
+
+    def _take(
+        self, settings: Settings, programs: dict[str, Program], titles: dict[str, str]
+    ) -> None:
+        self._settings, self._programs, self._titles = settings, programs, titles
+        self.update()
+
+    def update(self) -> None:
+        self.rearrange()
+        for role, title in self._titles.items():
+            for panels in (self.trees, self.grids, self._cases):
+                entitle(panels[role], title)
+        if not (settings := self._settings):
+            return
+        panels = self.grids if settings.is_ant else self._cases
+        visible = {role: p for role, p in self._programs.items() if panels[role].display}
+        if (wanted := (settings, visible, self.trail_number)) != self._watched:
+            self._watched = wanted
+            self._watch_them(*wanted)
+        self._explain()
+
+    @work(exclusive=True, group="scores")
+    async def _watch_them(
+        self, settings: Settings, programs: dict[str, Program], trail_number: int
+    ) -> None:
+        def conduct(program: Program) -> "Trace | Floats":
+            if trails := settings.trails:
+                return trace(program, trails[trail_number % len(trails)])
+            return settings.task.errors([program])[0]  # type: ignore[no-any-return]
+
+        try:
+            found = await asyncio.to_thread(lambda: list(map(conduct, programs.values())))
+        except InputError as error:
+            self.notify(str(error), severity="error")
+            return
+        task = settings.task
+        for role, each in zip(programs, found, strict=True):
+            if isinstance(each, Trace):
+                self.grids[role].show(each, each.steps)
+            else:
+                self._cases[role].show(each, task.table if isinstance(task, TableTask) else None)
+        self._explain()
+
+    def _explain(self) -> None:
+        shown = [self.trees[CHILD]] * any(tree.display for tree in self.trees.values())
+        panels: list[MarkedTree | TrailGrid | CasePanel] = [*shown]
+        panels += [each[CHILD] for each in (self.grids, self._cases) if each[CHILD].display]
+        self._legend.show(*(entry for panel in panels for entry in panel.entries()))
+
+    def on_trail_grid_rescaled(self) -> None:
+        self._explain()
+
+    def _lay_out(self, size: Size) -> dict[Widget, Region]:
+        if not (settings := self._settings):
+            return {}
+        roles = list(dict.fromkeys([*self._programs, CHILD]))
+        # The donor's path is the first to go.
+        few = roles if size.width >= len(roles) * _LEAST_BOARD.width else [PARENT, CHILD]
+        few = [role for role in few if role in self._programs]
+        spare, rows = size.height - 1 - _LEAST_TREE, _CASES_ROWS
+        if trails := settings.trails:
+            room = Size(size.width // 3 - 2, spare - 2)
+            trail = trails[self.trail_number % len(trails)]
+            rows = max(_LEAST_BOARD.height + 1, TrailGrid.best_size(trail, room).height + 2)
+        rows = size.height if self.paths else rows if rows <= spare else 0
+        has_legend = not self.paths or size.height > _LEAST_BOARD.height
+        legend, rest = take_bottom(size.region, has_legend)
+        lower, upper = take_bottom(rest, rows)
+        for grid in self.grids.values():
+            grid.set_class(lower.height <= _LEAST_BOARD.height, "captioned")
+        panels = self.grids if settings.is_ant else self._cases
+        plan: dict[Widget, Region] = {self._legend: legend}
+        plan |= zip((self.trees[role] for role in roles), _columns(upper, len(roles)), strict=True)
+        plan |= zip((panels[role] for role in few), _columns(lower, len(few)), strict=True)
+        return plan
+
+
+def _columns(room: Region, count: int) -> list[Region]:
+    edges = [room.x + room.width * n // count for n in range(count + 1)]
+    return [Region(a, room.y, b - a, room.height) for a, b in pairwise(edges)]

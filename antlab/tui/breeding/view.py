@@ -1,0 +1,81 @@
+"""What the ancestry and the bench share."""
+
+import asyncio
+from collections.abc import Callable
+from threading import Event
+from typing import Any, ClassVar, TypeVar
+
+from textual.binding import BindingType
+
+from antlab.evolution.lineage.steps import BETTER, SIDEWAYS, SILENT, UNCHANGED, WORSE, Step
+from antlab.settings import Settings
+from antlab.tui.breeding.birth import Birth
+from antlab.tui.lab.session import Session
+from antlab.tui.lab.view import RunView
+from antlab.tui.terminal import key
+from antlab.tui.widgets.rows import Row
+
+Outcome = TypeVar("Outcome")
+EFFECTS = {
+    BETTER: ("better", "first"),
+    WORSE: ("worse", "third"),
+    SIDEWAYS: ("sideways: as good, on other cases", "mark"),
+    SILENT: ("silent: a new tree, the same errors", "mark"),
+    UNCHANGED: ("unchanged", "muted"),
+}
+
+
+def verdict(step: Step, *, brief: bool = False) -> Row:
+    if step.effect not in EFFECTS:
+        return []
+    text, ink = EFFECTS[step.effect]
+    row: Row = [(" · ", "muted"), (step.effect if brief else text, ink)]
+    return row + [(" · ", "muted"), ("code switched on", "first")] * bool(step.marks.switched_on)
+
+
+async def stoppable(work: Callable[[Event], Outcome]) -> Outcome:
+    """In a thread, which is told to stop if nobody waits for it any longer."""
+    stop = Event()
+    try:
+        return await asyncio.to_thread(work, stop)
+    finally:
+        stop.set()
+
+
+class BirthView(RunView):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("x", "switch_view(True)", "The paths, or the programs", "Paths"),
+        key("x", "switch_view(False)", "The cases, or the programs", "Cases"),
+        key("v", "replay", "Replay the child"),
+        key("t", "trails", "Next training trail"),
+    ]
+
+    def __init__(self, session: Session, birth: Birth) -> None:
+        super().__init__(session)
+        self.birth = birth
+        self.step: Step | None = None  # the birth on show
+
+    @property
+    def settings(self) -> Settings:
+        assert self.session.run
+        return self.session.run.current
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool | None:
+        if action in ("replay", "trails"):
+            return len(self.settings.trails) > (action == "trails")
+        if action == "switch_view":
+            return bool(parameters[0] == self.settings.is_ant)
+        return super().check_action(action, parameters)
+
+    def action_switch_view(self, _is_ant: bool) -> None:
+        self.birth.paths = not self.birth.paths
+        self.paint_soon()
+
+    def action_trails(self) -> None:
+        self.birth.trail_number += 1
+        self.paint_soon()
+
+    def action_replay(self) -> None:
+        if self.step:
+            trails = [*self.settings.trails, *self.settings.test_trails]
+            self.session.app.replay([self.step.program], trails)

@@ -1,0 +1,65 @@
+"""Random walks and neighbours, against known truths."""
+
+import numpy as np
+import pytest
+
+import antlab
+from antlab import Settings
+from antlab.experiments.landscape import StepSums, bands, neighbourhoods, random_walks
+
+
+def count_ones(program):
+    return [str(program).count("one")]
+
+
+# A full tree has 8 leaves, and a step flips one: Ehrenfest's urn, whose correlation is 1 - 2/8.
+URN = Settings(
+    problem=antlab.Problem(primitives={"pair": 2, "one": 0, "nil": 0}, errors=count_ones),
+    initial_depth=(4, 4),
+    max_depth=4,
+    seed=1,
+)
+
+
+def test_walks_on_a_landscape_that_is_known_exactly():
+    correlation, equal, steps = random_walks(URN, 40, 150).all_steps
+    assert correlation.low < 0.75 < correlation.high < correlation.low + 0.06
+    assert (equal.value, steps) == (0, 6_000)
+
+
+@pytest.mark.parametrize(
+    ("series", "correlation", "equal"), [("normal", 0.46, 0.37), ("simple", 0.58, 0.60)]
+)
+def test_santa_fe_agrees_with_an_independent_program(series, correlation, equal):
+    settings = Settings(series=series, initial_depth=3, max_depth=5, seed=1)
+    every, running = random_walks(settings, 400, 100)
+    assert every.autocorrelation.value == pytest.approx(correlation, abs=0.05)
+    assert every.equal_share.value == pytest.approx(equal, abs=0.02)
+    # A step in code that does not run can change nothing.
+    changes = [round(each.steps * (1 - each.equal_share.value)) for each in (every, running)]
+    assert changes[0] == changes[1] < running.steps < every.steps
+
+
+def test_the_intervals_hold_the_truth():
+    rng, held = np.random.default_rng(1), []
+    for _ in range(200):
+        # A skewed score that is kept with chance 0.6, which is then its correlation too.
+        sums, before = StepSums(20), rng.exponential(size=20)
+        for _ in range(60):
+            after = np.where(rng.random(20) < 0.6, before, rng.exponential(size=20))
+            sums.add(slice(None), before, after, np.ones(20, bool))
+            before = after
+        held.append([low < 0.6 < high for _, low, high in sums.ruggedness()[:2]])
+    assert (np.mean(held, axis=0) > 0.9).all()
+
+
+def test_neighbours_of_the_urn():
+    """With k ones among the 8 leaves, k/8 of the neighbours are better."""
+    settings = URN.replace(population=2, generations=30, crossover=0)
+    runs = [neighbourhoods(settings.replace(seed=seed)) for seed in range(6)]
+    errors, better, equal, _ = np.concatenate(runs).T
+    assert better == pytest.approx(errors / 8, abs=0.12)
+    assert not equal.any()
+    found = bands(runs)
+    assert sum(band.programs for band in found) == len(errors)
+    assert all(b.least / 8 - 0.1 < b.better.value < b.most / 8 + 0.1 for b in found)

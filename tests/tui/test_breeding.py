@@ -1,0 +1,93 @@
+"""The ancestry and the breeding bench."""
+
+import pytest
+
+from antlab import Settings, parse, score
+from tests.tui.lab_stage import message, opened, pick, press, settled, until_shown
+from tests.tui.sizes import faults
+from tests.tui.stage import enter, on_show, piloted
+
+
+async def run_to(pilot, generation):
+    pilot.app.session.run.seek(generation)
+    return await settled(pilot)
+
+
+@piloted
+async def test_stepping_back_through_the_forebears(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with opened(Settings(seed=8)) as pilot:
+        lineage = (await run_to(pilot, 58)).lineage()
+        await press(pilot, "3")
+        screen = pilot.app.screen
+        assert "Child 0 left" in await until_shown(pilot, "Generation 58 · 3 mutations · better")
+        await press(pilot, "N")
+        await until_shown(
+            pilot, "Generation 56 · crossover and 3 mutations · worse · code switched"
+        )
+        await press(pilot, "left")
+        await until_shown(pilot, "silent")
+
+        await press(pilot, "N", "N", "x")
+        step = screen.step
+        assert step == lineage.milestones[-3]
+        walkers = [screen.birth.grids[role].trace.program for role in ("Parent", "Child")]
+        assert walkers == [step.parent, step.program]
+        assert faults(screen) == []
+        await press(pilot, "J")
+        assert (screen.step.program, screen.step.generation) == (step.donor, step.generation - 1)
+        await press(pilot, "u", "home", "X")
+        assert screen.step == lineage[0]
+        await press(pilot, "enter")
+        assert (tmp_path / "lineage-8.svg").exists()
+
+        snapshot = await press(pilot, "1")
+        pilot.app.session.choose(17)
+        await press(pilot, "3")
+        assert screen.step.program == snapshot.population.program(17)
+
+
+@piloted
+async def test_a_child_from_chosen_points_joins_the_run():
+    async with opened() as pilot:
+        await press(pilot, "4")
+        screen = pilot.app.screen
+        await until_shown(pilot, "Of 1,000 such children")
+        for text in ("(progn2 left move)", "(if-food-ahead move right)"):
+            await press(pilot, "enter")
+            await pick(pilot, "your own")
+            await enter(pilot, text)
+            await settled(pilot)
+            await press(pilot, "right", *["right"] * text.startswith("(progn2"), "tab")
+        child = parse("(progn2 (if-food-ahead move right) move)")
+        assert screen.step.program == child
+        shown = await until_shown(pilot, "only this child")
+        assert f"Child {score(child, steps=160).remaining} left" in shown
+
+        await press(pilot, "i")
+        assert "joins generation 2" in await message(pilot)
+        await press(pilot, "P", "m", "right")
+        assert str(screen.step.program) == "(if-food-ahead (if-food-ahead move right) move)"
+        await press(pilot, "x")
+        assert faults(screen) == []
+        assert child in (await press(pilot, "1", "full_stop")).population.programs
+
+
+@pytest.mark.parametrize(
+    ("settings", "ancestry", "bench"),
+    [
+        (Settings(problem="multiplexer-6", seed=1, population=20), " wrong", "by rows wrong"),
+        (Settings(algorithm="random", seed=1), "only gp records parents", "only gp crosses"),
+    ],
+    ids=["table", "random"],
+)
+@piloted
+async def test_other_problems_and_algorithms(settings, ancestry, bench, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(settings) as pilot:
+        await run_to(pilot, 5)
+        for key, text in (("3", ancestry), ("4", bench)):
+            await press(pilot, key)
+            assert text in await on_show(pilot)
+            await press(pilot, "x", "v", "N")
+            assert faults(pilot.app.screen) == []
