@@ -12,13 +12,14 @@ from textual.containers import Horizontal, HorizontalGroup, VerticalGroup, Verti
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
-from antlab.errors import InputError
+from antlab.errors import InputError, printable
 from antlab.files import write_file
 from antlab.scenario import SCENARIO_FILE, format_scenario
 from antlab.settings import SETTINGS, Settings
-from antlab.tui.dialogs import Dialog, leave, plain, save_as
+from antlab.tui.dialogs import Dialog, leave, save_as
 from antlab.tui.editors.fields import Listed, Typed, field_for
 from antlab.tui.terminal import key
+from antlab.tui.widgets.drawing import OneOf
 
 _OF_THE_PROBLEM = ("functions", "series", "start_from")  # which another does not inherit
 
@@ -65,6 +66,7 @@ class SettingsScreen(Dialog[Settings | None]):
         super().__init__()
         self.given, self._kept = settings, [settings]
         self._problem = settings.problem
+        self._about, self._fault = OneOf(id="about"), OneOf(id="fault")
         self.fields: dict[str, Typed | Listed] = {}
 
     def compose(self) -> ComposeResult:
@@ -76,6 +78,7 @@ class SettingsScreen(Dialog[Settings | None]):
             name: HorizontalGroup(Label(field.setting.key), field, classes="row")
             for name, field in self.fields.items()
         }
+        self._mark_rows(self.given, "")  # before they are mounted, when that costs no restyling
         groups: dict[str, list[Widget]] = {}
         for name, row in self.rows.items():
             group = SETTINGS[name].group
@@ -86,8 +89,8 @@ class SettingsScreen(Dialog[Settings | None]):
             with _Form(id="form"), HorizontalGroup():
                 yield VerticalGroup(*chain(*parts[:half]), classes="column")
                 yield VerticalGroup(*chain(*parts[half:]), classes="column")
-            yield Static(id="about", classes="hint")
-            yield Static(id="fault", classes="problem")
+            yield self._about
+            yield self._fault
             with Horizontal(classes="buttons"):
                 yield Button("Apply", "primary", action="screen.apply", compact=True)
                 yield Button("Save as scenario", action="screen.save", compact=True)
@@ -117,7 +120,6 @@ class SettingsScreen(Dialog[Settings | None]):
         except InputError:
             return "the changed settings"
 
-    @on(events.Mount)
     @on(Input.Changed)
     @on(Listed.Changed)
     def _check(self) -> Settings | None:
@@ -125,17 +127,20 @@ class SettingsScreen(Dialog[Settings | None]):
             self._problem = chosen
             for name in _OF_THE_PROBLEM:
                 self.fields[name].reset()
-        applying, settings, problem = self._applying(), None, ""
         try:
-            settings = self._read()
+            settings, fault = self._read(), ""
         except InputError as error:
-            problem = str(error)
+            settings, fault = None, str(error)
+        self._mark_rows(settings, fault)
+        self._fault.show([(printable(fault), "third")])
+        return settings
+
+    def _mark_rows(self, settings: Settings | None, fault: str) -> None:
+        applying = self._applying()
         for name, row in self.rows.items():
             row.disabled = name not in applying
             row.set_class(bool(settings and settings.unused(name)), "idle")
-            row.set_class(problem.startswith(f"{SETTINGS[name].key} "), "wrong")
-        self.query_one("#fault", Static).update(plain(problem))
-        return settings
+            row.set_class(fault.startswith(f"{SETTINGS[name].key} "), "wrong")
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         field = event.widget
@@ -143,7 +148,7 @@ class SettingsScreen(Dialog[Settings | None]):
         with suppress(InputError):
             if field.id in SETTINGS and (reason := self._read().unused(field.id)):
                 about += f" It has no effect {reason}."
-        self.query_one("#about", Static).update(plain(about))
+        self._about.show([(printable(about), "muted")])
         for row in self.rows.values():
             row.set_class(field.parent is row, "current")
 

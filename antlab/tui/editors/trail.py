@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import clamp
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from antlab.errors import InputError, quoted
 from antlab.files import write_file
@@ -20,6 +19,7 @@ from antlab.tui.dialogs import Ask, Pick, close, leave, plain, save_as
 from antlab.tui.terminal import key
 from antlab.tui.versions import Versions
 from antlab.tui.widgets.drawing import OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.grid import TrailGrid
 
 _ARROWS = dict(zip(("right", "down", "left", "up"), HEADINGS.values(), strict=True))
@@ -88,7 +88,7 @@ Ctrl takes the lower one.
     def compose(self) -> ComposeResult:
         yield OneOf(id="summary")
         yield self.grid
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_mount(self) -> None:
         self.grid.close_up = True

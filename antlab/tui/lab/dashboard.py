@@ -8,7 +8,6 @@ from textual import events, on, work
 from textual.app import ComposeResult
 from textual.geometry import Region, Size
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from antlab.program import Program
 from antlab.settings import Settings
@@ -21,6 +20,7 @@ from antlab.tui.lab.view import RunView
 from antlab.tui.lab.walker import Walker
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import Legend, Lines, OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.panels import Panels, take_bottom, take_left, take_top
 from antlab.tui.widgets.slider import Control, Slider
 from antlab.tui.widgets.tree import ProgramTree
@@ -70,7 +70,7 @@ class Dashboard(RunView):
         self.program_tree.border_title = "Best program"
         yield ScreenBar()
         yield self._panels
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     @property
     def _settings(self) -> Settings | None:

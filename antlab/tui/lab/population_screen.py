@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region, Size
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from antlab.tui.lab.error_picture import ErrorPicture
 from antlab.tui.lab.roster import Roster, RosterList, RosterView
@@ -18,6 +17,7 @@ from antlab.tui.lab.walker import Walker
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import Legend, OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.panels import Panels, entitle, take_bottom, take_left, take_top
 from antlab.tui.widgets.tree import ProgramTree
 
@@ -78,7 +78,7 @@ alternate in colour. A specialist is a lit patch to the right of a dark one.
         self.program_tree.border_title = "Program"
         yield ScreenBar()
         yield self._panels
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_screen_suspend(self) -> None:
         self.walker.walk(False)

@@ -3,6 +3,7 @@
 import time
 from typing import Any, ClassVar
 
+from textual import events, on
 from textual.binding import BindingType
 from textual.screen import Screen
 
@@ -28,6 +29,7 @@ class RunView(Screen[None]):
         super().__init__()
         self.session = session
         self._paint_is_due = False
+        self._theme = self.app.theme
 
     def paint(self) -> None:
         """Bring the widgets up to date with the session."""
@@ -45,7 +47,10 @@ class RunView(Screen[None]):
         if self.is_running and self.app.is_running:
             self.paint()
 
-    def on_screen_resume(self) -> None:
+    @on(events.ScreenResume)
+    def _resume(self, event: events.ScreenResume) -> None:
+        # Textual would restyle every widget of a screen that is kept, though nothing has changed.
+        event.refresh_styles, self._theme = self._theme != self.app.theme, self.app.theme
         self.paint_soon()
 
     def on_panels_rearranged(self) -> None:

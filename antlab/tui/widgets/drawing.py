@@ -1,7 +1,6 @@
 """A widget that is a few rows of inked text, of which only those that change are sent."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from rich.color import Color, blend_rgb
 from rich.segment import Segment
@@ -25,41 +24,25 @@ __all__ = [
     "wrapped",
 ]
 
-_INKS = (
-    "plain",
-    "strong",
-    "muted",
-    "faint",
-    "frame",
-    "first",
-    "second",
-    "third",
-    "mark",
-    "lit",
-    "key",
-)
+# Not component classes, which Textual would work out for every widget whenever a screen shows.
+_INKS = {
+    "plain": "$foreground",
+    "strong": "bold $foreground",
+    "muted": "$foreground 62%",
+    "faint": "$foreground 30%",
+    "frame": "$foreground 25%",
+    "first": "$text-success",
+    "second": "$text-primary",
+    "third": "$text-error",
+    "mark": "$text-warning",
+    "key": "bold $footer-key-foreground",
+    "lit": "bold reverse $text-primary",
+}
 
 
 class Drawing(Widget):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{ink}" for ink in _INKS}
-    DEFAULT_CSS = """
-    Drawing {
-        width: 1fr;
-        height: 1fr;
-        & > .ink--plain { color: $foreground; }
-        & > .ink--strong { color: $foreground; text-style: bold; }
-        & > .ink--muted { color: $foreground 62%; }
-        & > .ink--faint { color: $foreground 30%; }
-        & > .ink--frame { color: $foreground 25%; }
-        & > .ink--first { color: $text-success; }
-        & > .ink--second { color: $text-primary; }
-        & > .ink--third { color: $text-error; }
-        & > .ink--mark { color: $text-warning; }
-        & > .ink--key { color: $footer-key-foreground; text-style: bold; }
-        & > .ink--lit { color: $text-primary; text-style: bold reverse; }
-    }
-    """
+    DEFAULT_CSS = "Drawing { width: 1fr; height: 1fr; }"
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -88,7 +71,8 @@ class Drawing(Widget):
 
     def style_of(self, ink: Ink) -> Style:
         if isinstance(ink, str) and ink not in self._styles:
-            self._styles[ink] = self.get_component_rich_style(f"ink--{ink}")
+            parsed = self.app.stylesheet.parse_style(_INKS[ink])
+            self._styles[ink] = (self.visual_style + parsed).rich_style
         return self._styles[ink] if isinstance(ink, str) else self.style_of("plain") + ink
 
     def tint(self, ink: str, strength: float) -> Color:
@@ -135,7 +119,14 @@ class OneOf(Lines):
 
     def draw(self, width: int, height: int) -> list[Row]:
         ways = (wrapped(row, width) for row in self._given)
-        return next((rows for rows in ways if len(rows) <= height), self._given[-1:])
+        fitting = next((rows for rows in ways if len(rows) <= height), None)
+        if fitting or not self._given:
+            return fitting or []
+        rows = wrapped(self._given[-1], width)  # what is left over goes on the last row, to be cut
+        return [
+            *rows[: height - 1],
+            [run for row in rows[height - 1 :] for run in (*row, (" ", "plain"))],
+        ]
 
 
 class Legend(Lines):
