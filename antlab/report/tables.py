@@ -20,8 +20,9 @@ _QUALITY = "Of each run's best program, except for size, which is the mean over 
 _MEASURES = "Each run's mean over its measured generations, averaged over the runs."
 _TESTS = {
     Kind.RATE: "Fisher's exact test.",
-    Kind.MEAN: "Mann and Whitney's test. A is Vargha and Delaney's: the chance that a run of the "
-    "first named has the lower value, a tie counting half.",
+    Kind.MEAN: "The difference is of means. A and p are of ranks: A is Vargha and Delaney's chance "
+    "that a run of the first named has the lower value, a tie counting half, and p is Mann and "
+    "Whitney's.",
     Kind.COST: "A normal test of the ratio's logarithm, where both cells have a solution.",
 }
 
