@@ -26,7 +26,7 @@ async def walk_through(pilot, name):
     app.go("learn").open(name)
     for number, step in enumerate(lessons()[name].steps):
         await reached(pilot, number)
-        await until(lambda: all(re.search(p, stagehand.text_on_show(app)) for p in step.shows))  # noqa: B023
+        await until(lambda: all(stagehand.find(app, p) for p in step.shows))  # noqa: B023
         await until(lambda: step.until or stagehand.fewest_runs(app) >= step.runs)  # noqa: B023
         screens.append(await on_show(pilot))
         assert [

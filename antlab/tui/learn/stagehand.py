@@ -1,6 +1,7 @@
 """Sets the lab up for a lesson, presses keys in the student's place, and reads the screen."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,12 @@ async def wait_for(condition: Callable[[], object]) -> None:
         await asyncio.sleep(_MOMENT)
 
 
-def text_on_show(app: "LabApp") -> str:
+def find(app: "LabApp", pattern: str) -> re.Match[str] | None:
+    """On the screen, where a line may break at any space."""
+    return re.search(pattern.replace(" ", r"\s+"), _text_on_show(app) if pattern else "")
+
+
+def _text_on_show(app: "LabApp") -> str:
     """The rows and the titles of the panels on show, other than the lesson's own."""
     lines = []
     for widget in app.screen.query("*"):
@@ -48,7 +54,7 @@ def fewest_runs(app: "LabApp") -> int:
 
 async def set_scene(app: "LabApp", scene: Scene) -> None:
     """The student's own run is kept, as any run that is replaced."""
-    session, settings = app.session, Settings(**{"seed": 1} | scene.settings)
+    session, settings = app.session, Settings.of({"seed": 1} | scene.settings)
     app.go("run")
     # A screen remembers how it was left, which the lesson cannot know.
     for name in [name for name in app.views if name not in _KEPT_VIEWS]:

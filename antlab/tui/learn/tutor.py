@@ -1,7 +1,6 @@
 """Leads a student through one lesson, and notices when each task is done."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
@@ -24,6 +23,7 @@ class Tutor:
         self.lesson, self.number = lesson, 0
         self.busy = False  # setting the scene, or doing a task for the student
         self._app, self._finished = app, finished
+        self._find = partial(stagehand.find, app)
         self._seen: dict[str, str] = {}  # what the steps' patterns have caught
         self._verdict: Row = []  # on the student's last task or answer
         self._coach: Coach | None = None
@@ -99,9 +99,6 @@ class Tutor:
     async def _let_screen_settle(self, step: Step) -> None:
         await asyncio.sleep(_LOOK_EVERY)
         await stagehand.wait_for(lambda: all(map(self._find, step.shows)))
-
-    def _find(self, pattern: str) -> re.Match[str] | None:
-        return re.search(pattern, stagehand.text_on_show(self._app) if pattern else "")
 
     def _is_done(self, step: Step) -> bool:
         if found := self._find(step.until):

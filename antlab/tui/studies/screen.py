@@ -261,9 +261,14 @@ The report is a web page with figures and CSV files.
     def action_export(self) -> None:
         path = self.path
         assert path
+
+        def write(folder: Path | None) -> None:
+            if folder:
+                self._write_report(path, folder)
+
         hint = "A folder. An earlier report in it is replaced, and nothing else."
         question = Ask("Write the report", f"{path.stem}-report", hint, _named)
-        self.app.push_screen(question, lambda to: self._write_report(path, to) if to else None)
+        self.app.push_screen(question, write)
 
 
 def _entry(study: Study) -> Content:
