@@ -29,7 +29,7 @@ def rows(name):
 
 async def start(pilot, runs, name):
     await pilot.press("8")
-    assert "pyproject" not in await until_shown(pilot, "mine.toml  Two rates")
+    assert "pyproject" not in await until_shown(pilot, "Two rates")
     await pilot.press("enter")
     await until_shown(pilot, "How many runs?")
     await enter(pilot, runs)

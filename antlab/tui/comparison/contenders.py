@@ -67,7 +67,7 @@ def _depths(settings: Settings) -> tuple[int, int, int] | None:
 
 def _depth_text(settings: Settings) -> str:
     low, high, limit = _depths(settings) or (0, 0, 0)
-    return f"{low}–{high}" + f" ≤{limit}" * (limit != high)
+    return f"{low}–{high}" + f" up to {limit}" * (limit != high)
 
 
 def _of_several_series(contenders: Sequence[Settings]) -> list[Settings]:

@@ -8,7 +8,6 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Grid, Vertical
-from textual.widgets import Footer
 
 from antlab.errors import InputError
 from antlab.experiments.odds import Odds
@@ -23,6 +22,7 @@ from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.chart import Chart, Curve, Plot
 from antlab.tui.widgets.drawing import Caption
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.rows import Row
 
 _POINTS = 300
@@ -76,7 +76,7 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
         with Vertical(id="map"):
             yield self.map
             yield self._caption
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_resize(self) -> None:
         self.set_class(self.size.height >= 34, "roomy")

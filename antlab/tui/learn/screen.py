@@ -5,7 +5,7 @@ from functools import partial
 from textual import on
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 
 from antlab.tui.dialogs import Refilled
 from antlab.tui.lab.session import Session
@@ -14,6 +14,7 @@ from antlab.tui.learn.lesson import lessons
 from antlab.tui.learn.tutor import Tutor
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import OneOf
+from antlab.tui.widgets.footer import Footer
 
 _WELCOME = (
     "Each lesson takes a few minutes, on the lab's own screens. A strip along the bottom says "
@@ -49,7 +50,7 @@ yours back.
         yield ScreenBar()
         yield self._welcome
         yield self._list
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def _fill(self) -> None:
         """The first lesson that is not done is the one in focus."""

@@ -13,7 +13,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from antlab.errors import InputError
 from antlab.evolution.run import draw_seed
@@ -30,6 +29,7 @@ from antlab.tui.race.lane import Lane
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.chart import Chart, Curve, Plot, round_up
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.panels import Panels
 from antlab.tui.widgets.rows import Row
@@ -74,7 +74,7 @@ luck, so r runs another, and the table counts many more that run out of sight.
         yield self.state
         yield self._panels
         yield self.notice
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     @property
     def _is_on_show(self) -> bool:

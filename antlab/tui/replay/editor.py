@@ -5,12 +5,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from antlab.problems.ant.trail import Trail
 from antlab.program import Program
 from antlab.tui.dialogs import close, leave
 from antlab.tui.terminal import key
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.write.desk import ABOUT, Desk
 
 
@@ -31,7 +31,7 @@ class EditScreen(Screen[Program | None]):
 
     def compose(self) -> ComposeResult:
         yield self.desk
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     @property
     def unsaved(self) -> str:

@@ -9,7 +9,6 @@ from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from antlab.program import Program
 from antlab.tui.replay import wording
@@ -18,6 +17,7 @@ from antlab.tui.replay.missed import first_miss
 from antlab.tui.replay.timeline import Timeline
 from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import Legend, OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.grid import TrailGrid
 from antlab.tui.widgets.panels import Panels, entitle
 from antlab.tui.widgets.rows import Row
@@ -81,7 +81,7 @@ class Player(Screen[Program | None]):
 
     def compose(self) -> ComposeResult:
         yield self._panels
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_FRAME, self._advance, pause=True)

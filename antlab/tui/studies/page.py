@@ -9,7 +9,8 @@ from rich.style import Style
 from textual.binding import BindingType
 from textual.geometry import clamp
 
-from antlab.experiments.results import describe_values
+from antlab.experiments.plan import Plan
+from antlab.experiments.results import VARIANT, describe_values
 from antlab.experiments.sweep import Sweep
 from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import Drawing
@@ -24,7 +25,7 @@ _LEAST_BAR, _WHEEL = 10, 3
 
 def progress_rows(sweep: Sweep, width: int) -> list[Row]:
     """A bar for each cell: its solved runs, its other runs, and those to come."""
-    runs, names = sweep.plan.runs, [describe_values(cell.varied) for cell in sweep.plan.cells]
+    runs, names = sweep.plan.runs, _cell_names(sweep.plan)
     digits = len(f"{runs:,}")
     spare = width - len(" of  solved ") - 2 * digits - 1
     room = max(0, min(max(map(cell_len, names)), spare - _LEAST_BAR))
@@ -43,6 +44,18 @@ def progress_rows(sweep: Sweep, width: int) -> list[Row]:
             ]
         )
     return rows
+
+
+def _cell_names(plan: Plan) -> list[str]:
+    """Without the settings that a cell's variant decides."""
+    cells = [cell.varied for cell in plan.cells]
+    variants = len({cell.get(VARIANT) for cell in cells})
+    told = [
+        name
+        for name in cells[0]
+        if name == VARIANT or len({(cell.get(VARIANT), cell[name]) for cell in cells}) > variants
+    ]
+    return [describe_values({name: cell[name] for name in told}) for cell in cells]
 
 
 def summary_rows(report: "Report", width: int) -> list[Row]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rich.table import Table
+from rich.text import Text
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.content import Content
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 
 from antlab import limits
 from antlab.errors import InputError, printable
@@ -29,6 +30,7 @@ from antlab.tui.studies.shelf import Study, studies_at_hand, study_named
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.rows import Row, wrapped
 from antlab.user_code import UntrustedCodeError
 
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from antlab.report.parts import Report
 
 _PAINT_EVERY = 0.3
+_NAME_WIDTH = 18
 _RUNS = Setting("runs", DEFAULT_RUNS, Count(1, limits.RUNS), "")
 
 
@@ -52,10 +55,10 @@ The report is a web page with figures and CSV files.
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "sweep(False)", "Stop the sweep", "Stop"),
         key("space", "sweep(True)", "Go on with the sweep", "Go on"),
-        key("x", "switch_view", "Summary, or progress", "Summary/progress"),
-        key("X", "export", "Write the report", "Write report"),
+        key("x", "switch_view", "Summary, or progress", "View"),
+        key("X", "export", "Write the report", "Report"),
         key("backspace", "list", "The list of studies, or the open one", "List"),
-        key("f", "open", "Open a results file or a scenario", "Open a file"),
+        key("f", "open", "Open a results file or a scenario", "Open"),
     ]
     DEFAULT_CSS = """
     StudiesScreen {
@@ -83,7 +86,7 @@ The report is a web page with figures and CSV files.
         yield self._state
         yield self._list
         yield self._page
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_PAINT_EVERY, self.paint_soon, pause=True)
@@ -271,10 +274,12 @@ The report is a web page with figures and CSV files.
         self.app.push_screen(question, write)
 
 
-def _entry(study: Study) -> Content:
-    if isinstance(study, Path):
-        return Content.assemble((printable(str(study)), "bold"), "  results to read")
-    return Content.assemble((printable(study.name), "bold"), f"  {printable(study.description)}")
+def _entry(study: Study) -> Table:
+    name, about = (study, "Results") if isinstance(study, Path) else (study.name, study.description)
+    entry = Table.grid(padding=(0, 2))
+    entry.add_column(width=_NAME_WIDTH, overflow="fold")
+    entry.add_row(Text(printable(str(name)), "bold"), Text(printable(about)))
+    return entry
 
 
 def _named(text: str) -> Path:

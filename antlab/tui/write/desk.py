@@ -201,8 +201,9 @@ class Desk(Vertical):
         [errors] = await asyncio.to_thread(task.errors, [self.program])
         self.cases.show(errors, task.table if isinstance(task, TableTask) else None)
         score = f"{(errors == 0).sum():,} of {counted(len(errors), task.words.case)} right"
+        shortfall = f"It is wrong on {counted(int((errors != 0).sum()), task.words.case)}."
         total = f" · {task.words.error} {figure(errors.sum())}"
-        return score + total * task.graded, task.words.goal * bool(errors.any())
+        return score + total * task.graded, shortfall * bool(errors.any())
 
     @on(OptionList.OptionSelected)
     def _put_in(self, event: OptionList.OptionSelected) -> None:

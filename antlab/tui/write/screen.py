@@ -4,7 +4,6 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widgets import Footer
 
 from antlab.gp.primitives import Primitives
 from antlab.problems.ant.primitives import ANT
@@ -18,6 +17,7 @@ from antlab.tui.lab.view import RunView
 from antlab.tui.replay import ReplayScreen
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.write.desk import ABOUT, FIRST_ANT, Desk
 
 
@@ -40,7 +40,7 @@ Digits are typed here, so leave by esc, or press tab first. The text stays while
     def compose(self) -> ComposeResult:
         yield ScreenBar()
         yield self.desk
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     @property
     def unsaved(self) -> str:
