@@ -55,7 +55,10 @@ def test_the_intervals_hold_the_truth():
 
 def test_neighbours_of_the_urn():
     """With k ones among the 8 leaves, k/8 of the neighbours are better."""
-    settings = URN.replace(population=2, generations=30, crossover=0)
+    ones = "(pair (pair (pair one one) (pair one one)) (pair (pair one one) (pair one one)))"
+    settings = URN.replace(
+        population=1, survival="plus", generations=30, crossover=0, mutation=0.1, start_from=ones
+    )
     runs = [neighbourhoods(settings.replace(seed=seed)) for seed in range(6)]
     errors, better, equal, _ = np.concatenate(runs).T
     assert better == pytest.approx(errors / 8, abs=0.12)

@@ -69,6 +69,14 @@ def branch(program, node):
     return [each.name for each in tree(program).nodes()[node].nodes()]
 
 
+def switched_on(node):
+    children = node.children
+    if node.name == "neut-progn":
+        chooser, a, b = children
+        children = [chooser, *{"0": [], "1": [a], "2": [b], "3": [a, b]}[chooser.name]]
+    return node.name, [switched_on(child) for child in children]
+
+
 def spliced(names, node, removed, added):
     assert names[node : node + len(removed)] == removed
     return names[:node] + added + names[node + len(removed) :]
@@ -138,7 +146,7 @@ def test_replaying_the_events_rebuilds_every_ancestor(seed, problem, live, survi
         for bred, place in ((step.parent, step.parent_place), (step.donor, step.donor_place)):
             if bred:
                 parent = known[step.generation - 1, place].program
-                assert parent.without_neutral() == bred.without_neutral()
+                assert switched_on(tree(parent)) == switched_on(tree(bred))
                 assert parent == bred or run.forget_inactive
         for event in step.events:
             names = words(event.before) + words(event.donor or "")
