@@ -25,7 +25,7 @@ from benchmarks.table import Row
 
 SMALL, LARGE = (80, 24), (200, 60)
 LONG_RUN = {"seed": 1, "generations": 100_000, "stop_on_solution": False}
-FLAT_OUT, ENDED = "+" * 5, "Start again"
+FLAT_OUT, ENDED = "+" * 5, "Go on"
 # Within one painted row, which a cursor movement (ESC [ ... H) would end.
 IN_ROW = "[^H]*?"
 

@@ -16,7 +16,7 @@ from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from antlab.errors import InputError, printable
-from antlab.files import FileKind, check_output, check_writable, named_file
+from antlab.files import FileKind, check_output, named_file
 
 Answer = TypeVar("Answer")
 _LINE_BREAK = "↵"
@@ -224,7 +224,7 @@ def save_as(
     write: Callable[[Path], object],
     done: Callable[[Path], object] | None = None,
     *,
-    kind: FileKind | None = None,
+    kind: FileKind,
 ) -> None:
     """Ask for a path and `write` to it. It replaces only a file of its `kind`, and with leave."""
 
@@ -232,7 +232,7 @@ def save_as(
         if not text.strip():
             raise InputError("Give the file a name.")
         path = named_file(text.strip())
-        check_output(path, kind) if kind else check_writable(path)
+        check_output(path, kind)
         return path
 
     def chosen(path: Path | None) -> None:

@@ -77,7 +77,7 @@ async def test_without_colour_half_blocks_differ_in_shape(monkeypatch):
     grid = TrailGrid()
     async with staged(grid, (6, 2)) as pilot:
         grid.show(trace("move", SMALL), 2)
-        assert await rows_on_show(pilot) == ["⠉⠛▶▀⠁ ", "    ▘ "]
+        assert await rows_on_show(pilot) == ["⠉⠛▶▀  ", "    ▘ "]
 
 
 @piloted

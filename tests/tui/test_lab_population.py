@@ -84,7 +84,7 @@ async def test_the_list_sorts_and_any_ant_opens_in_the_grid_the_tree_and_replay(
 @piloted
 async def test_each_line_of_the_picture_is_an_ants_meals_with_clusters_kept_together(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")  # which draws one ant a line, in plain characters
-    async with opened(size=(95, 46)) as pilot:  # 89 pellets by 40 ants
+    async with opened(size=(96, 46)) as pilot:  # 89 pellets by 40 ants
         screen = await population_view(pilot, 12)
         await press(pilot, "x")
         lines = (await on_show(pilot)).splitlines()[3:43]

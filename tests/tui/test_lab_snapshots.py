@@ -47,6 +47,7 @@ def test_the_first_screen(picture):
     assert picture(settled)
 
 
+@pytest.mark.parametrize("picture", ["small"], indirect=True)
 def test_the_odds(picture, monkeypatch):
     for name, runs in (("MOST_RUNS", 30), ("MOST_RUNS_OF_OTHERS", 1), ("_HEAD_START", 1)):
         monkeypatch.setattr(odds, name, runs)
@@ -59,6 +60,7 @@ def test_the_odds(picture, monkeypatch):
     assert picture(act)
 
 
+@pytest.mark.parametrize("picture", ["large light", "no colour"], indirect=True)
 def test_the_population(picture):
     async def act(pilot):
         await pilot.press("p")

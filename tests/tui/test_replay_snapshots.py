@@ -50,4 +50,4 @@ def test_settings(snap_compare):
 
 def test_trail_editor(snap_compare):
     editor = TrailEditorScreen(load_trail("santa-fe"))
-    assert snap_compare(Stage(editor), press=["down", "down", "d", "down"])
+    assert snap_compare(Stage(editor), press=["down", "down", "D", "down"])

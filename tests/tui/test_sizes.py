@@ -10,7 +10,7 @@ from antlab import Settings
 from antlab.tui.screens import SCREENS
 from antlab.tui.widgets.drawing import Lines
 from antlab.tui.widgets.rows import clipped, row_width, shortened, wrapped
-from tests.tui.lab_stage import opened, press, settled
+from tests.tui.lab_stage import opened, press, settled, until
 from tests.tui.sizes import faults, faults_at_every_size
 from tests.tui.stage import on_show, piloted, staged
 
@@ -65,6 +65,15 @@ async def test_no_text_is_cut_on_other_problems(values):
         for name in SCREENS:
             pilot.app.go(name)
             assert await faults_at_every_size(pilot, settled, [(80, 24), (120, 35)]) == []
+
+
+@pytest.mark.parametrize("key", ["a", "D", "f", "question_mark"])
+@piloted
+async def test_no_text_is_cut_in_the_dialogs(key):
+    async with opened() as pilot:
+        await pilot.press(key)
+        await until(lambda: pilot.app.screen is not pilot.app.lab)
+        assert await faults_at_every_size(pilot, settled, [(80, 24), (120, 35)]) == []
 
 
 @piloted

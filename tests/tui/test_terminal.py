@@ -113,8 +113,8 @@ async def test_in_sixteen_colours_no_two_marks_of_the_legend_look_alike(size, mo
         grid.show(trace(KOZA))
         samples = [sample for sample, _ in grid.entries()]
         colours = [style.color.downgrade(ColorSystem.STANDARD).number for _, style in samples]
-        assert len({glyph for glyph, _ in samples}) == 5
-        assert len(set(colours)) == 4  # food and eaten are one green
+        assert len({glyph for glyph, _ in samples}) == len(samples) >= 4
+        assert len(set(colours)) == len(samples) - 1  # food and eaten are one green
         assert 0 not in colours
 
 

@@ -15,12 +15,13 @@ from antlab.errors import InputError, quoted
 from antlab.files import write_file
 from antlab.problems.ant.trail import HEADINGS, TRAIL_FILE, Cell, Trail, format_trail
 from antlab.settings import SETTINGS
-from antlab.tui.dialogs import Ask, Pick, close, leave, plain, save_as
+from antlab.tui.dialogs import Ask, Pick, close, leave, save_as
 from antlab.tui.terminal import key
 from antlab.tui.versions import Versions
 from antlab.tui.widgets.drawing import OneOf
 from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.grid import TrailGrid
+from antlab.tui.widgets.panels import entitle
 
 _ARROWS = dict(zip(("right", "down", "left", "up"), HEADINGS.values(), strict=True))
 _PAGE, _WHEEL, _LEFT_BUTTON = 10, 3, 1
@@ -100,8 +101,7 @@ Ctrl takes the lower one.
         if self.grid.trail is not trail:
             self.grid.show(trail)
         self.grid.cursor = self.cursor
-        self.grid.border_title = plain(self._names.get(trail, "unsaved"))
-        self.grid.border_subtitle = plain(f"{self.cursor} · {_PENS[self.pen]}")
+        entitle(self.grid, self._names.get(trail, "unsaved"), f"{self.cursor} · {_PENS[self.pen]}")
         food = f"{len(trail.food):,} food{' (one under the ant)' * (trail.start in trail.food)}"
         facts = f"{trail.width}×{trail.height} · {food} · {trail.steps:,} steps"
         start = f" · starts at {trail.start} facing {trail.heading}"

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from antlab.problems.ant.traces import Score
 
 _LEAST_RIGHT, _THREE_COLUMNS = 46, 96  # widths
-_LEAST_PROGRAM, _LEAST_DETAILS, _LEAST_BESIDE = 5, 7, 30  # heights
+_LEAST_PROGRAM, _LEAST_DETAILS, _LEAST_BESIDE = 5, 6, 30  # heights
 _MOST_CONTROLS = 8  # any more scroll
 
 

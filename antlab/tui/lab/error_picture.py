@@ -11,7 +11,7 @@ from antlab.tui.glyphs import needs_shapes
 from antlab.tui.lab.roster import Roster, RosterView
 from antlab.tui.widgets.drawing import Ink, Row
 
-_MARGIN = 4
+_MARGIN = 5
 _SHADES = " ░▒▓█"
 _STRENGTHS = (0.05, 0.4, 0.55, 0.7, 0.9)  # the faintest is a lone specialist, which must show
 _CLUSTER_INKS = ("second", "first")
@@ -95,7 +95,7 @@ class ErrorPicture(RosterView):
         for y in range(height):
             cluster = int(clusters[per_row * y + per_row - 1])
             label = "│" if cluster == named else str(cluster)
-            row: Row = [(label[-3:].rjust(_MARGIN - 1), "faint" if cluster == named else "muted")]
+            row: Row = [(label.rjust(_MARGIN - 1), "faint" if cluster == named else "muted")]
             named = cluster
             cells = zip(pixels[per_row * y], pixels[per_row * y + per_row - 1], strict=True)
             for (upper, lower), run in groupby(cells):

@@ -133,7 +133,11 @@ class TrailGrid(Widget):
         if sensed:
             names[SENSED] = "sensed"
         samples = {name: self._tiles.sample(ink) for ink, name in names.items() if self._tiles}
-        return [[(s.text, s.style or "plain"), (f" {n}", "muted")] for n, s in samples.items()]
+        return [
+            [(s.text, s.style or "plain"), (f" {n}", "muted")]
+            for n, s in samples.items()
+            if s.text != " "
+        ]
 
     def validate_step(self, step: int) -> int:
         return clamp(step, 0, self.trace.steps if self.trace else 0)

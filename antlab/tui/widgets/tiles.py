@@ -29,7 +29,8 @@ _LINES = " ╶╷╭╴─╮┬╵╰│├╯┴┤┼"  # by bits: east, sout
 _HEAVY_LINES = " ╺╻┏╸━┓┳╹┗┃┣┛┻┫╋"
 # By shape alone, half a character shows one or two solid quarters, or up to four braille dots.
 _QUARTERS = {Mark.MISSED: 1, Mark.FOOD: 2, SHADES[-1]: 2}
-_DOTS = {Mark.AHEAD: 1, Mark.WALKED: 2, Mark.EATEN: 4, SENSED: 3, CURSOR: 3}
+# The path ahead is left out: dots cannot be faint, and would swamp the food.
+_DOTS = {Mark.WALKED: 2, Mark.EATEN: 4, SENSED: 3, CURSOR: 3}
 _DOTS |= {shade: dots for dots, shade in enumerate(SHADES[:-1], 1)}
 _UPPER_DOTS, _LOWER_DOTS = (0, 0x01, 0x09, 0x0B, 0x1B), (0, 0x04, 0x24, 0x64, 0xE4)
 # Glyphs differ in shape, and need stronger inks than whole blocks do.
