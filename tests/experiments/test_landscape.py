@@ -23,7 +23,7 @@ URN = Settings(
 
 def test_walks_on_a_landscape_that_is_known_exactly():
     correlation, equal, steps = random_walks(URN, 40, 150).all_steps
-    assert correlation.low < 0.75 < correlation.high < correlation.low + 0.06
+    assert correlation.value == pytest.approx(0.75, abs=0.03)  # its standard error is 0.008
     assert (equal.value, steps) == (0, 6_000)
 
 

@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from antlab.errors import InputError
 from antlab.evolution.lineage.families import Families, trace_families
@@ -26,6 +25,7 @@ from antlab.tui.lab.session import Session
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import Legend, OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.panels import Panels, take_top
 from antlab.tui.widgets.rows import Row, figure
 
@@ -93,7 +93,7 @@ a member of the first generation, or with a child that beats all before it.
     def compose(self) -> ComposeResult:
         yield ScreenBar()
         yield self._panels
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_screen_suspend(self) -> None:
         if self.workers.cancel_group(self, "scores"):

@@ -11,7 +11,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from antlab.errors import InputError, quoted
 from antlab.evolution import Population
@@ -30,6 +29,7 @@ from antlab.tui.lab.session import Session
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import OneOf
+from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.panels import Panels, take_bottom, take_top
 from antlab.tui.widgets.rows import Row, figure, shortened
 
@@ -87,7 +87,7 @@ The run is untouched until you put a program into it.
     def compose(self) -> ComposeResult:
         yield ScreenBar()
         yield self._panels
-        yield Footer(compact=True, show_command_palette=False)
+        yield Footer()
 
     def on_screen_suspend(self) -> None:
         if self.workers.cancel_group(self, "scores"):

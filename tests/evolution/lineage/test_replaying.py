@@ -54,7 +54,7 @@ LIVE = {
     "selection": st.sampled_from(["tournament", "lexicase", "random", fittest_half]),
     "crossover_kind": st.sampled_from(["subtree", "subtree", take_last_branch]),
     "mutation_kind": st.sampled_from(["point", "point", "subtree", "size-fair", "mixed", shuffle]),
-    "crossover": st.sampled_from([0.6, 1, 0]),
+    "crossover": st.sampled_from([0.6, 1.0, 0]),
     "mutation": st.sampled_from([0.1, 0.7, 0]),
 }
 SURVIVALS = [{}, {"elite": 0}, {"survival": "plus", "children": 5}, {"fitness": smaller_is_fitter}]
