@@ -96,6 +96,7 @@ def depth_notices(contenders: Sequence[Settings]) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=4 * MOST)
 def asked(settings: Settings) -> Settings:
     """With its depths spelt out, so that the same runs are not made again under another name."""
     depths = _depths(settings)

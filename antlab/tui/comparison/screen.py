@@ -81,8 +81,8 @@ class Comparison(RunView):
         """Take up a change to the chosen settings."""
         raise NotImplementedError
 
-    def side_questions(self) -> list[Settings]:
-        """Settings whose odds are wanted too, but less."""
+    def side_questions(self, chosen: Settings) -> list[Settings]:
+        """Settings whose odds are wanted too, but less. This is called in a thread."""
         return []
 
     def compare(self, settings: Sequence[Settings], chosen: int = 0) -> None:
@@ -125,23 +125,24 @@ class Comparison(RunView):
         ):
             self._followed = question(afresh)
             self.follow(afresh.replace(seed=None))
-        asked = (*self._questions, *self.side_questions()[:1])
-        if asked != self._asked and self.is_active:
+        asked = (*self._questions, *self._questions[self.chosen :][:1])
+        if asked and asked != self._asked and self.is_active:
             self.refining = True
-            self._estimate(_SETTLING if self._asked else 0)
+            self._estimate(asked, _SETTLING if self._asked else 0)
             self._asked = asked
         self.table.show(*figures.table(self.estimates, self.chosen, self.size.width - 1))
         ink = "mark" if contenders.depths_differ(self.contenders) else "muted"
         self.notice.show(*([(text, ink)] for text in contenders.depth_notices(self.contenders)))
 
     @work(exclusive=True, group="odds")
-    async def _estimate(self, delay: float) -> None:
+    async def _estimate(self, asked: Sequence[Settings], delay: float) -> None:
         stop = Event()
         try:
             await asyncio.sleep(delay)
             self._odds_timer.resume()
-            chiefs = self._questions
-            await asyncio.to_thread(self.estimator.refine, chiefs, self.side_questions(), stop)
+            *chiefs, chosen = asked
+            others = await asyncio.to_thread(self.side_questions, chosen)
+            await asyncio.to_thread(self.estimator.refine, chiefs, others, stop)
         except (InputError, MemoryError) as error:
             self.session.refuse(error)
         finally:

@@ -62,7 +62,7 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
         super().__init__(session)
         self.schemes, self.map = session.schemes, OddsMap()
         self._tried_at: dict[Settings, float] = {}
-        self._cells: tuple[Settings | None, dict[Rates, Settings]] = None, {}
+        self._cells: dict[Settings, dict[Rates, Settings]] = {}  # of each map so far
         self._chart, self._caption, self._controls = Chart(), Caption(), Controls(self)
 
     def compose(self) -> ComposeResult:
@@ -123,16 +123,11 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
         self.map.switch_figure()
         self._describe_map()
 
-    @property
-    def cells(self) -> dict[Rates, Settings]:
-        if self.current and self.current != self._cells[0]:
-            base = asked(self.current)
-            cells = {(c, m): base.replace(crossover=c, mutation=m) for c, m in map_rates(base)}
-            self._cells = self.current, cells
-        return self._cells[1]
-
-    def side_questions(self) -> list[Settings]:
-        return list(self.cells.values())
+    def side_questions(self, chosen: Settings) -> list[Settings]:
+        if (base := _without_rates(chosen)) not in self._cells:
+            rates = map_rates(base)
+            self._cells[base] = {(c, m): base.replace(crossover=c, mutation=m) for c, m in rates}
+        return list(self._cells[base].values())
 
     def paint(self) -> None:
         super().paint()
@@ -144,7 +139,9 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
         about = [f"{seeds} · ranges are 95% intervals", " · ranges are 95% intervals", ""]
         self.state.show(*([*state, (text, "muted")] for text in about))
         self._chart.show(_success_plot(self.estimates, self.chosen))
-        cells = {rates: self.estimator.odds(cell) for rates, cell in self.cells.items()}
+        cells = dict.fromkeys(map_rates(settings), Odds(settings))
+        for rates, cell in self._cells.get(_without_rates(asked(settings)), {}).items():
+            cells[rates] = self.estimator.odds(cell)
         self.map.show(cells, (settings.crossover, settings.mutation))
         self._describe_map()
 
@@ -152,6 +149,10 @@ stands where a percentage would claim too much, and >96% is the limit of an inte
         if (title := self.map.title) != self.map.border_title:
             self.map.border_title = title
         self._caption.show(*(_captions(self.map.cells[self.map.cursor]) if self.map.cursor else []))
+
+
+def _without_rates(settings: Settings) -> Settings:
+    return settings.replace(crossover=0, mutation=0)
 
 
 def _success_plot(estimates: Sequence[Odds], chosen: int) -> Plot:
