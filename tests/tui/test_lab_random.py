@@ -16,6 +16,7 @@ KEYS = [
     *["space", "full_stop", "comma", "plus", "minus", "question_mark", "left_square_bracket"],
     *["tab", "shift+tab", "home", "end", "pageup", "pagedown", "backspace"],
     *["ctrl+p", "ctrl+r", "ctrl+s", "delete", "1", "2", "7"],
+    *["ctrl+n", "ctrl+b", "ctrl+g", "ctrl+t", "ctrl+o", "ctrl+l", "right_square_bracket"],
     *["up", "down", "left", "right", "enter", "escape"] * 3,
 ]
 WAYS_IN = {

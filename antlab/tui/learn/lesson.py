@@ -27,7 +27,7 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     say: str  # {name} stands for what the group of that name matched in an earlier `until`
     scene: Scene | None = None
-    shows: list[str] = []  # patterns on the screen that bear `say` out. The tests look for them.
+    shows: list[str] = []  # patterns on the screen that bear `say` out
     do: str = ""
     until: str = ""  # a pattern that appears on the screen once the task is done
     runs: int = 0  # that each of the settings compared must have by then

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ from antlab.tui.widgets.rows import Row
 if TYPE_CHECKING:
     from antlab.tui.app import LabApp
 
-_LOOK_EVERY = 0.1  # seconds
+_LOOK_EVERY, _LONGEST_SETTLING = 0.1, 10  # seconds
 
 
 class Tutor:
@@ -98,7 +99,9 @@ class Tutor:
 
     async def _let_screen_settle(self, step: Step) -> None:
         await asyncio.sleep(_LOOK_EVERY)
-        await stagehand.wait_for(lambda: all(map(self._find, step.shows)))
+        with suppress(TimeoutError):  # a tiny terminal may leave them out
+            async with asyncio.timeout(_LONGEST_SETTLING):
+                await stagehand.wait_for(lambda: all(map(self._find, step.shows)))
 
     def _is_done(self, step: Step) -> bool:
         if found := self._find(step.until):
