@@ -16,8 +16,8 @@ from antlab.cli.catalogue import list_command, trail_command
 from antlab.cli.census import census_command
 from antlab.cli.evaluate import eval_command
 from antlab.cli.lab import lab_command
-from antlab.cli.learn import learn_command
 from antlab.cli.landscape import landscape_command
+from antlab.cli.learn import learn_command
 from antlab.cli.lineage import lineage_command
 from antlab.cli.output import note
 from antlab.cli.replay import replay_command

@@ -154,3 +154,9 @@ def test_help_lists_each_setting_under_its_group(run):
     for setting in SETTINGS.values():
         [section] = (text for text in sections if text.startswith(f"{setting.group}:"))
         assert f"\n  --{setting.key.replace('params', 'param')} " in section
+
+
+def test_a_single_run_is_the_same_on_the_spare_cores(run):
+    many = {"trail": "generated:1-40", "population": 200, "generations": 4, "seed": 1}
+    alone, shared = (json.loads(*run("--json", workers=count, **many)) for count in (1, 4))
+    assert alone | {"seconds": 0} == shared | {"seconds": 0}
