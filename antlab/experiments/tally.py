@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.experiments.effort import cost_per_solution, effort
-from antlab.experiments.intervals import Estimate, success_rate
+from antlab.experiments.intervals import Estimate, greatest_chance, least_chance, success_rate
 from antlab.experiments.results import Run, unit_of
 from antlab.settings import Settings
 
@@ -97,5 +97,6 @@ class Tally:
     def curve(self, budgets: NDArray[np.float64]) -> NDArray[np.float64]:
         """Rows of the share solved within each budget, and its limits. NaN past the runs' own."""
         solved = np.searchsorted(np.sort(self.costs), budgets, side="right")
-        rates = np.array([success_rate(count, self.runs) for count in solved.tolist()])
-        return np.where(budgets <= self.settings.budget, rates.T, np.nan)
+        limits = least_chance(solved, self.runs), greatest_chance(solved, self.runs)
+        rates = np.array([solved / self.runs, *limits])
+        return np.where(budgets <= self.settings.budget, rates, np.nan)
