@@ -2,7 +2,7 @@ from importlib import import_module
 
 import click
 
-PARTS = ("peers", "engine", "commands", "archive", "lab", "exports", "sweeps")
+PARTS = ("peers", "engine", "commands", "archive", "lab", "exports", "sweeps", "lineage")
 
 
 @click.command()

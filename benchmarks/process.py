@@ -24,7 +24,11 @@ class Usage(NamedTuple):
 
 
 def run_antlab(folder: Path, *arguments: str, **environment: str) -> Usage:
-    command = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "antlab", *arguments]
+    return run_python(folder, "-m", "antlab", *arguments, **environment)
+
+
+def run_python(folder: Path, *arguments: str, **environment: str) -> Usage:
+    command = [sys.executable, "-c", _GO_BETWEEN, sys.executable, *arguments]
     output = subprocess.check_output(command, cwd=folder, env=os.environ | environment)
     seconds, peak = map(float, output.split())
     return Usage(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)

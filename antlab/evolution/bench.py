@@ -36,7 +36,7 @@ from antlab.program import Program
 from antlab.settings import Settings
 from antlab.settings.checks import check_fits
 
-_NODES_AT_ONCE, _CASES_AT_ONCE = 4_000_000, 4_000_000
+_NODES_AT_ONCE, _CASES_AT_ONCE = 30_000_000, 4_000_000
 _ROUNDS = 50  # of drawing a litter again, for the children that came out unchanged
 
 

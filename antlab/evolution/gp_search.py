@@ -172,8 +172,8 @@ class GeneticProgramming(Search):
         (population, spare), (champion, *counts), memory, self._latest_elite = checkpoint
         self.population.load(population)
         self._spare.load(spare)
-        ours = *self.champion, self._run.progress, self._scoring.evaluations, self._run.picks
-        for array, values in zip(ours, (*champion, *counts), strict=True):
+        ours: list[Any] = [*self.champion, self._run.progress, self._scoring.evaluations]
+        for array, values in zip([*ours, self._run.picks], (*champion, *counts), strict=True):
             array[:] = values
         self.users.restore(memory, self.generation)
 

@@ -46,7 +46,7 @@ class Matings:
         """Whether the child has less error than each of its parents."""
         totals = self._parents.totals
         least = np.minimum(totals[self._first], totals[self._second])
-        return np.less(self._children.totals[self._places], least)
+        return np.asarray(self._children.totals[self._places] < least)
 
     @cached_property
     def combines(self) -> Marks:

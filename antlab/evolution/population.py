@@ -149,7 +149,7 @@ class Population:
         places = np.flatnonzero(changed(children, parents))
         before, after = parents.totals[children.origins[places, PARENT]], children.totals[places]
         gains = np.subtract(before, after, out=np.zeros_like(after), where=before != after)
-        return _frozen(gains.astype(self.total_errors.dtype))
+        return _frozen(np.asarray(gains).astype(self.total_errors.dtype))
 
     @cached_property
     def founders(self) -> int | None:

@@ -112,7 +112,7 @@ def _draw_tree(axes: Axes, lineage: "Lineage", ages: ScalarMappable, scale: floa
     axes.set_axis_off()
     fills = ages.to_rgba(np.array([origin.generation for origin in lineage.origins]))
     if program.size > _MOST_LABELS:  # they would take minutes, and be too small to read
-        axes.scatter(*points.T, c=fills, s=4, zorder=3)
+        axes.scatter(points[:, 0], points[:, 1], c=fills, s=4, zorder=3)
         return
     for (x, y), origin, fill in zip(points, lineage.origins, fills, strict=True):
         box = {"boxstyle": "round,pad=0.25", "fc": fill, "ec": _INK, "lw": 0.5}

@@ -51,7 +51,7 @@ class Lineage(Sequence[Step]):
     @cached_property
     def milestones(self) -> tuple[Step, ...]:
         """The steps that mattered: the first, the last, and each that beat all before it."""
-        found, best = [], math.inf
+        found, best = list[Step](), math.inf
         for step in self.steps:
             if step.error < best or not found or step is self.steps[-1]:
                 found.append(step)

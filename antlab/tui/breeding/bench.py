@@ -127,7 +127,7 @@ The run is untouched until you put a program into it.
             self._headline.show([("Breeding…", "mark")] if not self._refusal else [])
             self._summary.show(refusal if self._refusal else [])
             self._spread.show(np.zeros(0), 0)
-        if self.focused not in (tree for tree in trees.values() if tree.display):
+        if self.focused not in [tree for tree in trees.values() if tree.display]:
             self.set_focus(trees[PARENT] if trees[PARENT].display else None)
 
     @work(exclusive=True, group="scores")

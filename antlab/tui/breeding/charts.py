@@ -1,5 +1,6 @@
 """The families of a run over a line's timeline, and the spread of a litter's errors."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,7 +11,7 @@ from textual import events
 from textual.geometry import clamp
 from textual.message import Message
 
-from antlab.arrays import Floats
+from antlab.arrays import Floats, Indices
 from antlab.evolution.lineage.families import Families
 from antlab.tui.glyphs import needs_shapes
 from antlab.tui.widgets.drawing import Drawing
@@ -45,19 +46,30 @@ class FamilyChart(Drawing):
         samples, individuals = families.members.shape
         heights = (2 * np.arange(2 * height) + 1) * individuals // (4 * height)
         pixels = families.members[np.arange(width) * samples // width][:, heights].T[::-1]
-        # Numbered in the order in which they first show, so that neighbours look different.
-        numbers = {family: n for n, family in enumerate(dict.fromkeys(pixels.T.ravel().tolist()))}
-        rows = [[numbers[family] for family in row] for row in pixels.tolist()]
         if needs_shapes(self.app):
-            return [[("".join(_SHADES[n % len(_SHADES)] for n in r), "muted")] for r in rows[::2]]
+            rows = _coloured(pixels[::2], len(_SHADES))
+            return [[("".join(_SHADES[shade] for shade in row), "muted")] for row in rows]
         tints = [self.tint(*each) for each in _FAMILY_TINTS]
         styles = [[Style(color=upper, bgcolor=lower) for lower in tints] for upper in tints]
+        rows = _coloured(pixels, len(tints))
         return [
-            _joined(
-                [("▀", styles[a % len(tints)][b % len(tints)]) for a, b in zip(*pair, strict=True)]
-            )
-            for pair in zip(rows[::2], rows[1::2], strict=True)
+            _joined([("▀", styles[a][b]) for a, b in zip(upper, lower, strict=True)])
+            for upper, lower in zip(rows[::2], rows[1::2], strict=True)
         ]
+
+
+def _coloured(pixels: Indices, count: int) -> list[list[int]]:
+    """One of `count` colours for each family: the next in turn that none of its neighbours has."""
+    neighbours = defaultdict(set)
+    for ones, others in ((pixels[1:], pixels[:-1]), (pixels[:, 1:], pixels[:, :-1])):
+        for one, other in zip(ones.ravel().tolist(), others.ravel().tolist(), strict=True):
+            neighbours[one].add(other)
+            neighbours[other].add(one)
+    colours: dict[int, int] = {}
+    for turn, (family, _) in enumerate(Counter(pixels.ravel().tolist()).most_common()):
+        taken = [colours.get(other) for other in neighbours[family]]
+        colours[family] = min(((turn + n) % count for n in range(count)), key=taken.count)
+    return [[colours[family] for family in row] for row in pixels.tolist()]
 
 
 class Timeline(Drawing):
