@@ -13,9 +13,9 @@ SIZES = [(80, 24), (92, 27), (100, 30), (120, 35), (132, 43), (160, 37), (84, 60
 
 def _faults_of(widget):
     width, height = widget.size
-    for title in filter(None, (widget.border_title, widget.border_subtitle)):
-        if Content.from_markup(title).cell_length > widget.outer_size.width - 6:
-            yield f"cuts its title {title!r}"
+    for title in filter(None, (widget._border_title, widget._border_subtitle)):
+        if title.cell_length > widget.outer_size.width - 6:
+            yield f"cuts its title {title.plain!r}"
     if isinstance(widget, Drawing):
         lines = ["".join(text for text, _ in row).rstrip() for row in widget.rows]
         yield from (f"cuts {line!r}" for line in lines if cell_len(line) > width)

@@ -57,9 +57,9 @@ async def go_to(pilot, key, name):
     raise AssertionError(f"{key} no longer opens {name}")
 
 
-async def shake(seed, events_a_screen):
+async def shake(seed, events_a_screen, settings=ENDLESS):
     rng = random.Random(seed)
-    async with opened(ENDLESS.replace(population=12), pace=40) as pilot:
+    async with opened(settings.replace(population=12), pace=40) as pilot:
         app = pilot.app
         app.exit = lambda *_, **__: None  # the palette offers Quit
         for key, name in WAYS_IN.items():
@@ -75,6 +75,6 @@ async def shake(seed, events_a_screen):
 
 
 @piloted
-async def test_random_input_never_crashes_the_lab(tmp_path, monkeypatch):
+async def test_random_input_never_crashes_the_lab(tmp_path, monkeypatch, few_odds):
     monkeypatch.chdir(tmp_path)  # some keys save files
     await shake(seed=1, events_a_screen=120)

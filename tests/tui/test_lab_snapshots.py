@@ -6,7 +6,6 @@ They show real runs, so a new engine version changes them.
 import pytest
 
 from antlab import Settings
-from antlab.experiments import odds
 from antlab.tui.lab import walker
 from tests.tui.lab_stage import LARGE, SMALL, paused_lab, press, settled, until, until_shown
 
@@ -48,13 +47,10 @@ def test_the_first_screen(picture):
 
 
 @pytest.mark.parametrize("picture", ["small"], indirect=True)
-def test_the_odds(picture, monkeypatch):
-    for name, runs in (("MOST_RUNS", 30), ("MOST_RUNS_OF_OTHERS", 1), ("_HEAD_START", 1)):
-        monkeypatch.setattr(odds, name, runs)
-
+def test_the_odds(picture, few_odds):
     async def act(pilot):
         await pilot.press("o")
-        await until(lambda: pilot.app.screen.shown)
+        await until(lambda: pilot.app.screen.contenders)
         await until_shown(pilot, "Finished")
 
     assert picture(act)

@@ -146,7 +146,7 @@ class SettingsScreen(Dialog[Settings | None]):
         field = event.widget
         about = field.setting.help if isinstance(field, Typed | Listed) else ""
         with suppress(InputError):
-            if field.id in SETTINGS and (reason := self._read().unused(field.id)):
+            if about and (reason := self._read().unused(str(field.id))):
                 about += f" It has no effect {reason}."
         self._about.show([(printable(about), "muted")])
         for row in self.rows.values():
