@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from rich.table import Table
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
@@ -79,13 +80,17 @@ class Help(Dialog[None]):
     def on_mount(self) -> None:
         self._name_page()
 
+    def on_click(self, event: events.Click) -> None:
+        if event.screen_y == self.query_one(".dialog").region.y:  # on the pages' names
+            self.action_turn()
+
     def action_turn(self) -> None:
         self.toggle_class("glossary")
         self.query_one(VerticalScroll).scroll_home(animate=False)
         self._name_page()
 
     def _name_page(self) -> None:
-        here, other = "[reverse] {} [/]", "[@click=screen.turn] {} [/]"
+        here, other = "[reverse] {} [/]", " {} "
         keys, glossary = (other, here) if self.has_class("glossary") else (here, other)
         title = keys.format("Keys") + glossary.format("Glossary")
         self.query_one(".dialog").border_title = Content.from_markup(title)

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from textual.containers import ScrollableContainer
 from textual.content import Content
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from antlab.tui.widgets.drawing import Drawing
 from antlab.tui.widgets.grid import TrailGrid
@@ -37,10 +37,7 @@ def faults(screen):
     found = []
     for widget, (region, clip) in screen._compositor.visible_widgets.items():
         complaints = list(_faults_of(widget))
-        scrolls = any(
-            isinstance(parent, ScrollableContainer) and not isinstance(parent, Footer)
-            for parent in widget.ancestors
-        )
+        scrolls = any(isinstance(parent, ScrollableContainer) for parent in widget.ancestors)
         if not scrolls and not clip.contains_region(region):
             complaints.append("is partly out of sight")
         found += [f"{screen.size}: {widget} {complaint}" for complaint in complaints]

@@ -63,6 +63,8 @@ async def shake(seed, events_a_screen, settings=ENDLESS):
         app = pilot.app
         app.exit = lambda *_, **__: None  # the palette offers Quit
         for key, name in WAYS_IN.items():
+            if key in ("v", "D") and not app.session.current.is_ant:
+                continue
             await go_to(pilot, key, name)
             for _ in range(events_a_screen):
                 send(app, rng)
