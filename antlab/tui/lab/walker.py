@@ -8,6 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.geometry import Size
+from textual.timer import Timer
 
 from antlab.errors import InputError
 from antlab.problems.ant.trail import Trail
@@ -51,6 +52,7 @@ class Walker(Vertical):
         self._walking, self._began = True, 0.0
         self._wish = asyncio.Event()
         self._hurry = False
+        self._timer: Timer | None = None
         self._shares: Floats | None = None
 
     def compose(self) -> ComposeResult:
@@ -103,7 +105,8 @@ class Walker(Vertical):
     def walk(self, walking: bool) -> None:
         self._walking, trace = walking, self.grid.trace
         under_way = walking and self.grid.display and trace and self.grid.step < trace.steps
-        self._timer.resume() if under_way else self._timer.pause()
+        if self._timer:  # a quick key can leave a screen before its widgets are mounted
+            self._timer.resume() if under_way else self._timer.pause()
 
     @work(group="walk")
     async def _follow_wishes(self) -> None:
