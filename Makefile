@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint benchmark
+.PHONY: run test test-bounds lint benchmark
 
 run: $(READY)
 	$(BIN)/antlab $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -n 2 $(ARGS)
+
+# Kernels check no index, so a wrong one would otherwise pass unseen.
+test-bounds: $(READY)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 -m engine $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

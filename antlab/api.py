@@ -1,4 +1,4 @@
-"""Everything that `import antlab` offers. docs/extending.md shows it in use."""
+"""Everything that `import antlab` offers. docs/python.md shows it in use."""
 
 import os
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from antlab.errors import InputError
 from antlab.evolution import Change, DifferentRunError, Evolution, Population, Result, Snapshot
+from antlab.evolution.lineage.tracing import Lineage
 from antlab.experiments.effort import effort
 from antlab.problems.ant import simplify as _simplify
 from antlab.problems.ant.traces import Score, Trace, score, score_all, trace
@@ -25,6 +26,7 @@ __all__ = [
     "DifferentRunError",
     "Evolution",
     "InputError",
+    "Lineage",
     "Population",
     "Problem",
     "Program",

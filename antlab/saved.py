@@ -120,8 +120,8 @@ class SavedAnt:
             raise InterruptedError("reopening was stopped")
         if (str(snapshot.program), snapshot.generation) != (str(self.program), self.generation):
             raise DifferentRunError(
-                "its settings and seed do not lead to this program: the file or the code that it names "
-                "has changed. The program itself still replays."
+                "its settings and seed do not lead to this program: the file or the code that it "
+                "names has changed. The program itself still replays."
             )
         return evolution
 
@@ -197,8 +197,8 @@ def parse_saved(text: str, folder: Path = Path()) -> SavedAnt:
     with located("its program"):
         program = parse(file.program, primitives)
     stored = file.score.remaining if settings.is_ant else file.score.error
-    error = plain_error(math.inf if stored is None else stored)
-    facts = error, file.score.eaten, file.generation, settings.trails, settings.seed, file.engine
+    total = plain_error(math.inf if stored is None else stored)
+    facts = total, file.score.eaten, file.generation, settings.trails, settings.seed, file.engine
     return SavedAnt(program, *facts, settings, tuple(map(change, file.changes)))
 
 

@@ -17,7 +17,7 @@ from antlab.errors import InputError
 from antlab.files import named_file
 from antlab.imports import imported_files, reachable
 
-OFFERS = ("population", "generation", "memory")  # what a function may ask for by keyword
+OFFERS = ("population", "generation", "memory", "rng")  # what a function may ask for by keyword
 
 
 @dataclass(frozen=True, repr=False)

@@ -46,3 +46,10 @@ def refusal(process):
     assert process.returncode == 2, process.stderr
     assert "Traceback" not in process.stderr
     return process.stderr.splitlines()[-1]
+
+
+def pytest_collection_modifyitems(items):
+    engine = [ROOT / "tests" / part for part in ("gp", "problems", "test_limits.py")]
+    for item in items:
+        if any(map(item.path.is_relative_to, engine)) and "cli" not in item.fixturenames:
+            item.add_marker("engine")

@@ -1,39 +1,85 @@
 """The examples in the manual do what it says."""
 
+import os
+import pty
 import re
+import select
 import shlex
+import subprocess
 import sys
+import termios
 
 import pytest
 
 from antlab import Trail
+from antlab.cli import antlab as commands
 from antlab.problems.ant.trail import parse_trail
 from antlab.scenario import parse_scenario
-from tests.conftest import ROOT
+from benchmarks.__main__ import PARTS
+from tests.conftest import COMMAND, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# What a study finds is not checked here, so it is cut down to a token of itself.
+CUTS = {"--runs": 2, "--walks": 4, "--size": 8}
+TOKEN_STUDY = "--runs", "1", "--generations", "3"
 
 
 def examples(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", ["extending.md", "commands.md"])
-def test_the_examples_run(page, cli, tmp_path, monkeypatch):
+def opens_the_lab(words):
+    command = words[0] if words and words[0] in commands.commands else "lab"
+    return command in ("lab", "learn", "replay") and not {"--gif", "--svg"} & set(words)
+
+
+def start_and_quit(words, folder):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    environment, shown = os.environ | {"TERM": "xterm-256color"}, b""
+    with subprocess.Popen([*COMMAND, *words], cwd=folder, env=environment, **streams) as process:
+        while process.poll() is None:
+            if select.select([ours], [], [], 0.1)[0]:
+                shown += os.read(ours, 65_536)
+            if b"\x1b[?1049h" in shown and len(shown) > 3_000:  # it has painted its own screen
+                os.write(ours, b"\x11")  # Ctrl-Q
+    os.close(ours)
+    os.close(theirs)
+    assert (process.returncode, len(shown) > 3_000) == (0, True), shown[-500:]
+
+
+def run_line(line, cli, folder):
+    program, *words = shlex.split(line, comments=True)
+    if program == "make":  # the tests themselves, and the benchmark
+        subprocess.run([program, "--dry-run", *words], cwd=ROOT, check=True, capture_output=True)
+        arguments = " ".join(words[1:]).removeprefix("ARGS=").partition("--")[0]
+        assert set(arguments.split()) <= set(PARTS)
+        return
+    assert program == "antlab"
+    words = words[: words.index(">")] if ">" in words else words
+    words = [str(CUTS.get(before, word)) for before, word in zip(["", *words], words, strict=False)]
+    if opens_the_lab(words):
+        start_and_quit(words, folder)
+    else:
+        process = cli(*words, *TOKEN_STUDY * (words[0] == "sweep"))
+        assert process.returncode == 0, f"{line}\n{process.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_example_runs(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "mine", raising=False)
     namespace = {}
-    assert examples(page)
     for language, code in examples(page):
-        if file := re.match(r"# (\w+\.py)\n", code):
-            (tmp_path / file[1]).write_text(code)
+        if file := re.match(r"# (\w+)\.(py|toml)\b", code):
+            monkeypatch.delitem(sys.modules, file[1], raising=False)
+            (tmp_path / f"{file[1]}.{file[2]}").write_text(code)
         elif language == "python":
             exec(code, namespace)
-        else:
+        elif language == "sh":
             for line in code.splitlines():
-                process = cli(*shlex.split(line)[1:])
-                assert process.returncode == 0, process.stderr
+                run_line(line, cli, tmp_path)
 
 
 def test_the_example_files_read(tmp_path):

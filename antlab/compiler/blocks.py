@@ -60,7 +60,7 @@ if TYPE_CHECKING:
     def block_choose(
         rows: Bits, test: int, then: int, otherwise: int, flip: int, negate: int, at: int
     ) -> None:
-        """Bit by bit, `rows[at] = (rows[then] ^ flip if rows[test] else rows[otherwise]) ^ negate`."""
+        """Bit by bit, write `(then ^ flip if test else otherwise) ^ negate`, given their places."""
 
 else:
 

@@ -19,7 +19,7 @@ def is_kernel(function: object) -> bool:
     return isinstance(function, numba.core.dispatcher.Dispatcher)
 
 
-def address_of(kernel: Any, arguments: tuple[object, ...]) -> int:
+def address_of(kernel: Any, arguments: tuple[Any, ...]) -> int:
     """Where the kernel's code lies for arguments of these types. It must return nothing."""
     key = kernel, compute_fingerprint(arguments)
     if key not in _addresses:
@@ -49,7 +49,7 @@ def _call_address(_: Any, address: Any, arguments: Any) -> Any:
     return types.void(types.int64, arguments), emit
 
 
-@overload(call, inline="always")  # type: ignore[untyped-decorator]
+@overload(call, inline="always")
 def _call_in_a_kernel(stage, arguments):  # type: ignore[no-untyped-def]
     return lambda stage, arguments: _call_address(stage, arguments)
 

@@ -16,7 +16,8 @@ _REVERSED = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder=
 def not_best(errors: Bits, graded: bool) -> Bits:
     """From rows of a generation's errors, a bit for each case on which some other row is better."""
     if not graded:
-        return errors & ~np.bitwise_and.reduce(errors)
+        all_fail: Bits = np.bitwise_and.reduce(errors)
+        return errors & ~all_fail
     table = errors.view(np.float64)
     rows = np.packbits(table > table.min(axis=0), axis=1, bitorder="little")
     return np.pad(rows, [(0, 0), (0, -rows.shape[1] % 8)]).view(np.uint64)

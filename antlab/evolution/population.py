@@ -109,7 +109,7 @@ class Population:
 
     @cached_property
     def poses(self) -> Indices:
-        """Where each ant ended: x, y and heading (0 is east, 1 south), for one trail after another."""
+        """Where each ant ended: x, y and heading (0 is east, 1 south), for each trail in turn."""
         return _frozen(
             poses_on(self.settings.trails, self._observe(self._members, poses=True).poses)
         )

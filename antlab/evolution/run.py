@@ -308,7 +308,9 @@ class Evolution:
     def _check_repeats(self) -> None:
         members, generation = self._search.population, self.generation
         genes = genes_of(members.nodes[: members.starts[-1]])
-        self._checksums[generation] = checksum = zlib.crc32(members.fitness, zlib.crc32(genes))
+        self._checksums[generation] = checksum = zlib.crc32(
+            genes.tobytes() + members.fitness.tobytes()
+        )
         if self._expected.get(generation, checksum) != checksum:
             names = ", ".join(map(str, self._schedule.current.code.values()))
             raise DifferentRunError(

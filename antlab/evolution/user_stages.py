@@ -1,4 +1,4 @@
-"""Makes stages of a user's selection, crossover, mutation and fitness, and checks what they give."""
+"""Makes stages of a user's selection, crossover, mutation and fitness, and checks their results."""
 
 import copy
 import pickle
@@ -23,7 +23,7 @@ from antlab.settings.checks import check_fits
 from antlab.settings.choices import STAGE_ARGUMENTS
 from antlab.user_code import UserCode
 
-_SELECTION_STREAM, _MUTATION_STREAM, _CROSSOVER_STREAM = range(3)
+_SELECTION_STREAM, _MUTATION_STREAM, _CROSSOVER_STREAM, _FITNESS_STREAM = range(4)
 _CALLS_BETWEEN_LOOKS = 8
 Breed = Callable[[Rules, Workshop, Generation, Indices, Generation], None]
 
@@ -52,6 +52,8 @@ class _Hook:
             keywords["generation"] = self.stages.generation
         if "memory" in self._asks:
             keywords["memory"] = self.stages.open_memory()
+        if "rng" in self._asks:
+            keywords["rng"] = self.rng(_FITNESS_STREAM)
         return partial(self._function, **keywords) if keywords else self._function
 
 

@@ -51,7 +51,7 @@ def subtree_crossover(
 def size_fair_crossover(
     rules: Rules, shop: Workshop, nodes: Words, host: int, donor: int
 ) -> tuple[int, int]:
-    """Langdon's: the subtree is at most twice the size removed plus one, and on average as large."""
+    """Langdon's: a subtree of at most twice the size removed plus one, and on average as large."""
     point = pick_point(shop, nodes, host, rules.function_points)
     removed = span(nodes, point)
     depth, size = room_at(rules, nodes, host, point)

@@ -71,7 +71,7 @@ def next_gap(rules: Rules, shop: Workshop) -> int:
 @inline
 def point_mutation(rules: Rules, shop: Workshop, children: Generation, child: int, gap: int) -> int:
     """Each node mutates with the rate's chance. Returns what is left of the gap."""
-    nodes, root = children.nodes, children.starts[child]
+    nodes, root = children.nodes, signed(children.starts[child])
     node = root + gap
     while node < root + span(nodes, root):
         announce(rules, shop, children, child, signed(POINT), node)

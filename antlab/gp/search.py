@@ -61,7 +61,7 @@ class Search(ABC):
 
     @property
     def is_spoilt(self) -> bool:
-        """Whether a generation that was cut short has left its mark, so that it must be restored."""
+        """Whether a generation that was cut short has left a mark, which must be undone."""
         return False
 
     @abstractmethod

@@ -14,6 +14,7 @@ opcode's upper half lies past the span.
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from antlab import limits
 from antlab.arrays import Bytes, Indices, Words
@@ -172,15 +173,18 @@ def pack(grammar: Grammar, programs: Sequence[bytes]) -> tuple[Words, Indices]:
 
 
 def genes_of(nodes: Words) -> Bytes:
-    genes = nodes.astype(np.uint8) & 0xF
-    return genes if nodes.itemsize == 4 else genes | (nodes >> 32 << 4).astype(np.uint8)
+    genes = nodes.astype(np.uint8)
+    genes &= 0xF
+    if nodes.itemsize == 8:
+        genes |= (nodes >> 32 << 4).astype(np.uint8)
+    return genes
 
 
-def spans_of(nodes: Words) -> Words:
+def spans_of(nodes: Words) -> NDArray[np.integer]:
     return (nodes >> SPAN_SHIFT) & SPAN_BITS
 
 
-def levels_of(nodes: Words) -> Words:
+def levels_of(nodes: Words) -> NDArray[np.integer]:
     return (nodes & _LEVEL) // ONE_LEVEL
 
 

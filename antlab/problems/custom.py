@@ -60,7 +60,8 @@ class Problem:
             raise InputError(
                 'neutral names a terminal and a function of two, as in ("zero", "add").'
             )
-        table = Primitives.of({name: int(arity) for name, arity in arities.items()}, *pair)
+        nothing, join = pair or (None, None)
+        table = Primitives.of({name: int(arity) for name, arity in arities.items()}, nothing, join)
         object.__setattr__(self, "_table", table)
 
     def parse(self, text: str) -> Program:

@@ -87,6 +87,7 @@ class Task(ABC):
         """Individuals by cases. Signed and wide, so that users' arithmetic does not wrap."""
         import numpy as np
 
+        table: NDArray[Any]
         if self.graded:
             table = generation.errors.view(np.float64)
         else:

@@ -111,6 +111,12 @@ class Program:
         genes, ends = np.frombuffer(self.genes, np.uint8), np.array(self.ends)
         return tuple(switched_off(genes, ends, self.primitives.chooser).tolist())
 
+    @_kept
+    def points(self) -> tuple[int, ...]:
+        """The nodes at which it can be cut: all but the choosers."""
+        neutral = self.primitives.neutral
+        return tuple([node for node, gene in enumerate(self.genes) if gene <= neutral])
+
     def name(self, node: int) -> str:
         return self.primitives.names[self.genes[node]]
 
@@ -167,7 +173,7 @@ class Program:
         values: list[Any] = []
         for gene in reversed(genes):
             try:
-                meaning = gene - neutral - 1 if gene > neutral else meanings[names[gene]]
+                meaning: Any = gene - neutral - 1 if gene > neutral else meanings[names[gene]]
             except KeyError:
                 raise InputError(f"evaluate was given no meaning for {names[gene]}.") from None
             arity = arities[gene]

@@ -24,7 +24,8 @@ def check(settings: "Settings") -> None:
         limits.check("max-size", settings.size_limit, limits.EVOLVED_DEPTH)
     elif settings.evaluations is not None:
         raise InputError(
-            "evaluations is the budget of archive and random. For gp, set population and generations."
+            "evaluations is the budget of archive and random. "
+            "For gp, set population and generations."
         )
     if settings.elite > settings.population and not settings.unused("elite"):
         raise InputError(f"elite = {settings.elite} is more than the population.")

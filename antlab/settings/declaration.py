@@ -325,7 +325,8 @@ class Declared:
     initial_depth: int | tuple[int, int] | None = _setting(
         None,
         Depths(),
-        "Depths of the first trees. HIGH defaults to the greatest depth. Unset: the series' for the ant, else Koza's.",
+        "Depths of the first trees. HIGH defaults to the greatest depth. "
+        "Unset: the series' for the ant, else Koza's.",
         algorithms=_GP,
         group=_TREES,
     )

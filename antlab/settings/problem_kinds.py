@@ -68,7 +68,7 @@ class ProblemKind(Kind):
 
 
 def task_for(problem: object) -> Task:
-    """The problem that a value of `--problem` names, the ant being on Santa Fe. It runs any code."""
+    """The problem that a value of `--problem` names, the ant on Santa Fe. It runs any code."""
     problem = ProblemKind().read(problem, Path())
     if isinstance(problem, UserCode):
         return _shared(CustomTask.loaded(problem))

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 import antlab
 from antlab import Evolution, Settings, Trail
-from antlab.evolution import MEASURES
-from antlab.evolution import clusters
+from antlab.evolution import MEASURES, clusters
 from antlab.gp.generation import PARENT
 from tests.naive import Ant, tree
 from tests.strategies import trails

@@ -1,4 +1,4 @@
-"""Langdon and Poli's limit on the food ahead: pellets are numbered, and laid out a few at a time."""
+"""Langdon and Poli's limit on the food ahead: pellets are laid out a few at a time."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ def _number(watch: Watch, cases: Indices, x: int, y: int, order: Indices) -> Non
 
 
 def pellet_order(trail: Trail) -> Indices:
-    """From the start always on to the pellet fewest moves away; of several, the first to be read."""
+    """From the start always on to the pellet fewest moves away, the first of several."""
     cases = np.full((trail.height, trail.width), -1, np.int64)
     x, y = np.array(trail.food, np.int64).reshape(-1, 2).T
     cases[y, x] = order = np.arange(len(x))
@@ -64,7 +64,7 @@ def horizon_for(trails: tuple[Trail, ...], first_places: list[int]) -> Horizon |
 
 @inline
 def set_pellets(horizon: Horizon, food: Bytes, row: int, start: int, end: int, there: int) -> int:
-    """Put the pellets numbered `start` to `end` on the grid, or take them off. Returns the later."""
+    """Put the pellets numbered `start` to `end` on the grid, or take them off. Gives the later."""
     for number in range(start, end):
         food[row + horizon.places[number]] = there
     return max(start, end)

@@ -111,15 +111,15 @@ def test_evolved_populations_have_the_naive_ants_errors(series, trail):
     evolution = Evolution(settings)
     for generations in (1, 25):
         population = evolution.advance(generations).population
-        for individual, errors in enumerate(population.errors.tolist()):
-            assert errors == naive_errors(population.program(individual), settings.trails)
+        for individual, row in enumerate(population.errors.tolist()):
+            assert row == naive_errors(population.program(individual), settings.trails)
 
 
 def test_bloated_populations_have_the_naive_ants_errors():
     settings = antlab.load_scenario("benchmark-large").settings(seed=2, mutation="0.2%")
     population = Evolution(settings).advance(40).population
-    for individual, errors in enumerate(population.errors.tolist()):
-        assert errors == naive_errors(population.program(individual), settings.trails)
+    for individual, row in enumerate(population.errors.tolist()):
+        assert row == naive_errors(population.program(individual), settings.trails)
 
 
 @pytest.mark.parametrize("peer", ["ecj", "deap"])
