@@ -75,7 +75,7 @@ def _draw_line(axes: Axes, lineage: "Lineage") -> None:
     for kind, (label, marker, colour) in _MARKERS.items():
         steps = [
             step
-            for step in lineage.milestones[1:]
+            for step in lineage.bests[1:]
             if (bool(step.donor), any(e.before != e.after for e in step.mutations)) == kind
         ]
         if steps:

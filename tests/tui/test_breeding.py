@@ -4,8 +4,12 @@ import pytest
 
 from antlab import Settings, parse, score
 from tests.tui.lab_stage import message, opened, pick, press, settled, until_shown
-from tests.tui.sizes import faults
+from tests.tui.sizes import faults_at_every_size
 from tests.tui.stage import enter, on_show, piloted
+
+
+async def faults(pilot):
+    return await faults_at_every_size(pilot, settled, [(80, 24)])
 
 
 async def run_to(pilot, generation):
@@ -33,7 +37,7 @@ async def test_stepping_back_through_the_forebears(tmp_path, monkeypatch):
         assert step == lineage.milestones[-3]
         walkers = [screen.birth.grids[role].trace.program for role in ("Parent", "Child")]
         assert walkers == [step.parent, step.program]
-        assert faults(screen) == []
+        assert await faults(pilot) == []
         await press(pilot, "J")
         assert (screen.step.program, screen.step.generation) == (step.donor, step.generation - 1)
         await press(pilot, "u", "home", "X")
@@ -69,7 +73,7 @@ async def test_a_child_from_chosen_points_joins_the_run():
         await press(pilot, "P", "m", "right")
         assert str(screen.step.program) == "(if-food-ahead (if-food-ahead move right) move)"
         await press(pilot, "x")
-        assert faults(screen) == []
+        assert await faults(pilot) == []
         assert child in (await press(pilot, "1", "full_stop")).population.programs
 
 
@@ -90,4 +94,4 @@ async def test_other_problems_and_algorithms(settings, ancestry, bench, monkeypa
             await press(pilot, key)
             assert text in await on_show(pilot)
             await press(pilot, "x", "v", "N")
-            assert faults(pilot.app.screen) == []
+            assert await faults(pilot) == []

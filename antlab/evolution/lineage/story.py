@@ -145,9 +145,10 @@ def _of_nodes(lineage: "Lineage") -> str:
         f"Nodes that run: {len(running):,} of {len(lineage.origins):,}, from {span}{max(born):,} "
         f"({', '.join(f'{event} {count:,}' for event, count in events)})."
     )
-    if stored := sum(origin.was_stored for origin in running):
-        return f"{text} {stored:,} of them once lay switched off. --nodes tells of each."
-    return f"{text} None of them ever lay switched off. --nodes tells of each."
+    if lineage.program.primitives.neutral in lineage.settings.function_set:
+        stored = sum(origin.was_stored for origin in running)
+        text += f" {stored or 'None'} of them once lay switched off."
+    return f"{text} --nodes tells of each."
 
 
 def node_lines(lineage: "Lineage") -> Iterator[str]:

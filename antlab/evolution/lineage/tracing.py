@@ -1,6 +1,5 @@
 """An individual's lineage: the line of its first parents, and the origin of each of its nodes."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -49,14 +48,18 @@ class Lineage(Sequence[Step]):
         return self.steps[-1].program
 
     @cached_property
-    def milestones(self) -> tuple[Step, ...]:
-        """The steps that mattered: the first, the last, and each that beat all before it."""
-        found, best = list[Step](), math.inf
+    def bests(self) -> tuple[Step, ...]:
+        """The first step, and each with less error than all before it."""
+        found = [self.steps[0]]
         for step in self.steps:
-            if step.error < best or not found or step is self.steps[-1]:
+            if step.error < found[-1].error:
                 found.append(step)
-            best = min(best, step.error)
         return tuple(found)
+
+    @property
+    def milestones(self) -> tuple[Step, ...]:
+        """The steps that mattered: the bests, and the last."""
+        return self.bests + self.steps[-1:] * (self.bests[-1] is not self.steps[-1])
 
     def ancestors(self, stop: Stop | None = None) -> Iterator[Step]:
         """The whole ancestry through both parents, oldest first. It is made as it is read."""

@@ -37,14 +37,14 @@ class _Line(NamedTuple):
     @classmethod
     def of(cls, trace: Callable[..., Lineage], stop: Event) -> "_Line":
         lineage = trace(stop=stop)
-        bests = {step.generation for step in lineage.milestones}
+        bests = {step.generation for step in lineage.bests}
         return cls(lineage, {s.generation: _sign(s, s.generation in bests) for s in lineage})
 
 
-def _sign(step: Step, is_milestone: bool) -> str:
+def _sign(step: Step, is_best: bool) -> str:
     if step.effect == UNCHANGED:
         return charts.COPIED
-    if is_milestone and (step.parent_error is None or step.error < step.parent_error):
+    if is_best:
         return charts.NEW_BEST
     if step.marks.switched_on:
         return charts.WOKEN
