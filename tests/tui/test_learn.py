@@ -36,7 +36,10 @@ async def walk_through(pilot, name):
         if step.until:
             await stagehand.perform(app, step)
             continue
-        await pilot.press("ctrl+n")
+        await stagehand.press(app, "ctrl+n")
+        if "lose the program that you wrote?" in await on_show(pilot):
+            screens[-1] += "It asked first."
+            await pilot.press("y")
         if step.choices:
             await pick(pilot, next(choice for choice in step.choices if choice != step.answer))
             await until_shown(pilot, "✗ No.")
@@ -62,6 +65,7 @@ async def test_one_ant():
     async with opened() as pilot:
         screens = await walk_through(pilot, "one-ant")
     assert "20 pellets. Go on" in screens[6]
+    assert screens[6].endswith("It asked first.")
 
 
 @piloted
@@ -71,6 +75,8 @@ async def test_random_ants():
     eats = antlab.Evolution(antlab.Settings(seed=8)).advance().population.errors == 0
     assert ((~eats.any(axis=1)).sum(), eats[:, 0].sum(), (~eats.any(axis=0)).sum()) == (83, 61, 20)
     evolution, guessing = solved(screens[-1])
+    costs = re.findall(r"([\d.]+)k \([^)]*\) (individuals|evaluations)", screens[-1])
+    assert [unit for _, unit in sorted(costs, key=lambda c: float(c[0]))][0] == "individuals"
     assert 0 < guessing[0] < guessing[2] < evolution[1]
 
 

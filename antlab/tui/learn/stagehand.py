@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from textual import events
-from textual.content import Content
 
 from antlab.program import parse
 from antlab.settings import SETTINGS, Settings
@@ -39,8 +38,7 @@ def _text_on_show(app: "LabApp") -> str:
     lines = []
     for widget in app.screen.query("*"):
         if widget.size.area and not isinstance(widget, Coach):
-            titles = filter(None, (widget.border_title, widget.border_subtitle))
-            lines += [Content.from_markup(title).plain for title in titles]
+            lines += filter(None, (widget.border_title, widget.border_subtitle))
             if isinstance(widget, Drawing):
                 lines += ["".join(text for text, _ in row) for row in widget.rows]
     return "\n".join(lines)

@@ -7,10 +7,13 @@ from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from antlab.tui.dialogs import Pick
+from textual.app import ScreenStackError
+
+from antlab.tui.dialogs import Confirm, Pick
 from antlab.tui.learn import stagehand
 from antlab.tui.learn.coach import Coach
 from antlab.tui.learn.lesson import Lesson, Step
+from antlab.tui.replay.editor import EditScreen
 from antlab.tui.widgets.rows import Row
 
 if TYPE_CHECKING:
@@ -78,23 +81,32 @@ class Tutor:
             self._speak()
 
     def _go_to(self, number: int, perform: bool = False) -> None:
-        self.number, self.busy = number, True
-        self._speak()
-        self._app.session.spawn(partial(self._rehearse, number, perform), "lesson")
+        def go(agreed: bool | None = True) -> None:
+            if agreed:
+                self.number, self.busy = number, True
+                self._speak()
+                self._app.session.spawn(partial(self._rehearse, number, perform), "lesson")
+
+        screen = self._app.screen
+        if isinstance(screen, EditScreen) and screen.unsaved:
+            question = f"Go on, and lose {screen.unsaved}? If you stay, ctrl+s saves it."
+            self._app.push_screen(Confirm(question, "Go on", "Stay"), go)
+        else:
+            go()
 
     async def _rehearse(self, number: int, perform: bool) -> None:
         """Set the step's scene, and do the tasks between that and the step."""
         steps, app = self.lesson.steps, self._app
-        first, scene = next((n, s.scene) for n in range(number, -1, -1) if (s := steps[n]).scene)
-        assert scene
-        await stagehand.set_scene(app, scene)
-        for step in steps[first:number]:
-            await self._let_screen_settle(step)
-            await stagehand.perform(app, step)
-            await stagehand.wait_for(partial(self._is_done, step))
-        await self._let_screen_settle(steps[number])
-        if perform:
-            await stagehand.perform(app, steps[number])
+        first, scene = next((n, s) for n in range(number, -1, -1) if (s := steps[n].scene))
+        with suppress(ScreenStackError):  # the lab is quitting
+            await stagehand.set_scene(app, scene)
+            for step in steps[first:number]:
+                await self._let_screen_settle(step)
+                await stagehand.perform(app, step)
+                await stagehand.wait_for(partial(self._is_done, step))
+            await self._let_screen_settle(steps[number])
+            if perform:
+                await stagehand.perform(app, steps[number])
         self.busy = False
 
     async def _let_screen_settle(self, step: Step) -> None:
@@ -109,6 +121,8 @@ class Tutor:
         return bool(found) and (not step.runs or stagehand.fewest_runs(self._app) >= step.runs)
 
     def _look(self) -> None:
+        if not self._app.screen_stack:  # it is quitting
+            return
         screen = self._app.screen
         if screen.is_modal or not screen.is_mounted:
             return
