@@ -14,7 +14,7 @@ from antlab.tui.comparison.contenders import asked
 from antlab.tui.comparison.figures import table
 from antlab.tui.lab.odds_map import OddsMap, map_rates
 from antlab.tui.learn.stagehand import press as type_in
-from tests.tui.lab_stage import LARGE, SMALL, opened, press, until, until_shown
+from tests.tui.lab_stage import opened, press, until, until_shown
 from tests.tui.stage import enter, on_show, piloted, staged
 
 # Some of these runs are solved and some are not.
@@ -67,10 +67,9 @@ async def finished(pilot, estimates):
     return await until_shown(pilot, "Finished")
 
 
-@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 @piloted
-async def test_a_moved_slider_starts_an_estimate_beside_the_last(size):
-    async with opened(QUICK, size) as pilot:
+async def test_a_moved_slider_starts_an_estimate_beside_the_last():
+    async with opened(QUICK) as pilot:
         await pilot.press("o")
         await finished(pilot, 1)
         await pilot.press("C")

@@ -75,8 +75,8 @@ async def test_random_ants():
     eats = antlab.Evolution(antlab.Settings(seed=8)).advance().population.errors == 0
     assert ((~eats.any(axis=1)).sum(), eats[:, 0].sum(), (~eats.any(axis=0)).sum()) == (83, 61, 20)
     evolution, guessing = solved(screens[-1])
-    costs = re.findall(r"([\d.]+)k \([^)]*\) (individuals|evaluations)", screens[-1])
-    assert [unit for _, unit in sorted(costs, key=lambda c: float(c[0]))][0] == "individuals"
+    costs = [int(n.replace(",", "")) for n in re.findall(r"([\d,]+) \(\S+\) [ie]", screens[-1])]
+    assert 2 * costs[0] < costs[1]
     assert 0 < guessing[0] < guessing[2] < evolution[1]
 
 

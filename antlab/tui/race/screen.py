@@ -8,6 +8,7 @@ from itertools import pairwise
 from threading import Event
 from typing import Any, ClassVar
 
+import numpy as np
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -229,10 +230,10 @@ def _plot(heat: Heat) -> Plot:
     last = max(settings.last_generation for settings in heat.contenders)
     span = min(last, int(round_up(max(_LEAST_CHARTED, heat.generation), (1, 2, 5, 10))))
     curves = [
-        Curve(snapshot.history["best"], ink, mark)
+        Curve(np.fmin.accumulate(snapshot.history["best"]), ink, mark)
         for snapshot, ink, mark in zip(heat.snapshots, INKS, MARKS, strict=False)
     ]
     words = {settings.task.words.error for settings in heat.contenders}
     error = words.pop() if len(words) == 1 else "error"
-    titles = [f"Each lane's best: {error}, by generation", f"Best: {error}"]
+    titles = [f"Each lane's best so far: {error}, by generation", f"Best: {error}"]
     return Plot(titles, [], curves, span, ("1", f"{span:,}"))
