@@ -2,7 +2,18 @@ from importlib import import_module
 
 import click
 
-PARTS = ("peers", "engine", "commands", "archive", "lab", "exports", "sweeps", "lineage")
+PARTS = (
+    "peers",
+    "python_code",
+    "text",
+    "engine",
+    "commands",
+    "archive",
+    "lab",
+    "exports",
+    "sweeps",
+    "lineage",
+)
 
 
 @click.command()
@@ -12,7 +23,7 @@ def main(parts: tuple[str, ...], ecj: str | None) -> None:
     """Print the table of timings as Markdown: the named parts, or all. Use a quiet machine."""
     for part in parts or PARTS:
         module = import_module(f"benchmarks.{part}")
-        print(f"\n| {part.capitalize()} | Measured | Aim |\n|---|---|---|")
+        print(f"\n| {part.capitalize()} | Measured |\n|---|---|")
         for row in module.rows(ecj) if part == "peers" else module.rows():
             print(f"| {' | '.join(row)} |", flush=True)
 

@@ -79,7 +79,7 @@ def rows() -> Iterator[Row]:
         yield Row(f"Trace: {name}", milliseconds(partial(trace, *walk)))
         for size in ((80, 24), (200, 60)):
             figure = asyncio.run(frame_time(*walk, size))
-            yield Row(f"Replay frame at {size[0]}×{size[1]}: {name}", figure, "30 ms")
+            yield Row(f"Replay frame at {size[0]}×{size[1]}: {name}", figure)
         draw = partial(walk_gif, trace(*walk))
         megabytes = len(draw()) / 1e6
         yield Row(f"GIF: {name}", f"{milliseconds(draw, 1)}, {megabytes:.1f} MB")

@@ -1,4 +1,4 @@
-"""Individuals per CPU second on one core: antlab, ECJ and DEAP on the same two workloads."""
+"""Individuals per CPU second on one core: antlab, ECJ and DEAP on the same workloads."""
 
 import resource
 import subprocess
@@ -9,26 +9,28 @@ from pathlib import Path
 from statistics import mean, median
 
 import antlab
-from benchmarks import deap_ant
+from benchmarks import deap_runs
 from benchmarks.table import Row
 
 ROUNDS = 5
-RUNS_A_ROUND = 200
-ECJ_WARM_UP_JOBS, ECJ_JOBS = 10, 30
+# A round's runs of antlab, then ECJ's jobs to warm up and its jobs that count.
+WORKLOADS = {"small": (200, 10, 30), "large": (200, 10, 30), "multiplexer": (10, 1, 2)}
 
 
 def ecj_parameters(settings: antlab.Settings) -> dict[str, object]:
-    """The workload as changes to ECJ's own ant, which has Koza's settings."""
+    """The workload as changes to ECJ's own problems, which have Koza's settings."""
     parameters: dict[str, object] = {
-        "parent.0": "@ec.app.ant.Ant ant.params",
+        "parent.0": "@ec.app.multiplexer.Multiplexer 11.params",
         "silent": "true",
         "stat.silent": "true",
         **{f"stat.do-{part}": "false" for part in ("generation", "final", "message")},
         "quit-on-run-complete": "false",
-        "eval.problem.moves": settings.trails[0].steps,
         "pop.subpop.0.size": settings.population,
         "generations": settings.generations,
     }
+    if settings.is_ant:
+        parameters["parent.0"] = "@ec.app.ant.Ant ant.params"
+        parameters["eval.problem.moves"] = settings.trails[0].steps
     if not settings.mutation:
         return parameters
     mutate = "pop.subpop.0.species.pipe"
@@ -57,7 +59,7 @@ def ecj_parameters(settings: antlab.Settings) -> dict[str, object]:
     }
 
 
-def ecj_speed(settings: antlab.Settings, classpath: str) -> float:
+def ecj_speed(settings: antlab.Settings, classpath: str, warm_up: int, counted: int) -> float:
     """A short batch is subtracted from a long one, which takes out the JVM's warm-up."""
 
     def cpu_seconds(jobs: int) -> float:
@@ -79,36 +81,38 @@ def ecj_speed(settings: antlab.Settings, classpath: str) -> float:
             after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    seconds = cpu_seconds(ECJ_WARM_UP_JOBS + ECJ_JOBS) - cpu_seconds(ECJ_WARM_UP_JOBS)
-    return ECJ_JOBS * settings.budget / seconds
+    seconds = cpu_seconds(warm_up + counted) - cpu_seconds(warm_up)
+    return counted * settings.budget / seconds
 
 
 def rows(classpath: str | None = None) -> Iterator[Row]:
-    for workload in ("small", "large"):
+    for workload, (runs, *jobs) in WORKLOADS.items():
         settings = antlab.load_scenario(f"benchmark-{workload}").settings()
         antlab.run(settings, seed=0)
         ours, theirs, ants, sizes = [], [], [], []
         # Turn about, so that both meet the same machine. Every run starts from nothing.
         for turn in range(1, ROUNDS + 1):
             began = time.process_time()
-            seeds = range(turn * RUNS_A_ROUND, (turn + 1) * RUNS_A_ROUND)
+            seeds = range(turn * runs, (turn + 1) * runs)
             results = [antlab.run(settings, seed=seed) for seed in seeds]
             seconds = time.process_time() - began
             ours.append(sum(result.individuals for result in results) / seconds)
             ants.append(sum(result.evaluations for result in results) / seconds)
             sizes += [result.mean_size for result in results]
             if classpath:
-                theirs.append(ecj_speed(settings, classpath))
+                theirs.append(ecj_speed(settings, classpath, *jobs))
         yield Row(f"{workload}: antlab, individuals/s", f"{median(ours):,.0f}")
-        yield Row(f"{workload}: antlab, ants really simulated/s", f"{median(ants):,.0f}")
+        yield Row(f"{workload}: antlab, programs really run/s", f"{median(ants):,.0f}")
         yield Row(f"{workload}: antlab, mean tree size", f"{mean(sizes):.1f}")
         if theirs:
             ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
             spread = f"{median(ratios):.1f}× ({min(ratios):.1f} to {max(ratios):.1f})"
             yield Row(f"{workload}: ECJ, individuals/s", f"{median(theirs):,.0f}")
-            yield Row(f"{workload}: antlab over ECJ", spread, "20×")
+            yield Row(f"{workload}: antlab over ECJ", spread)
+        if not settings.is_ant:
+            continue
         began = time.process_time()
-        size = deap_ant.run(settings, seed=1)
+        size = deap_runs.run_ant(settings, seed=1)
         deap = settings.budget / (time.process_time() - began)
         yield Row(f"{workload}: DEAP, individuals/s (mean size {size:.0f})", f"{deap:,.0f}")
         yield Row(f"{workload}: antlab over DEAP", f"{median(ours) / deap:,.0f}×")

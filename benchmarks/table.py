@@ -6,4 +6,3 @@ from typing import NamedTuple
 class Row(NamedTuple):
     what: str
     figure: str
-    aim: str = ""

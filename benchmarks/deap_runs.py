@@ -1,7 +1,8 @@
-"""The two workloads in DEAP, written as its users write them: `gp.compile` and a Python ant."""
+"""Workloads in DEAP, written as its users write them: `gp.compile` and a Python fitness."""
 
 import operator
 import random
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,8 +10,8 @@ from deap import algorithms, base, creator, gp, tools
 
 from antlab import Settings, Trail
 
-creator.create("Remaining", base.Fitness, weights=(-1.0,))
-creator.create("AntProgram", gp.PrimitiveTree, fitness=creator.Remaining)
+creator.create("Error", base.Fitness, weights=(-1.0,))
+creator.create("Program", gp.PrimitiveTree, fitness=creator.Error)
 
 
 class Ant:
@@ -59,9 +60,7 @@ def mutate_nodes(program: Any, rate: float, primitives: Any) -> tuple[Any]:
     return (program,)
 
 
-def run(settings: Settings, seed: int) -> float:
-    """One whole run. Returns the mean size of its trees."""
-    random.seed(seed)
+def run_ant(settings: Settings, seed: int) -> float:
     ant, primitives = Ant(settings.trails[0]), gp.PrimitiveSet("ant", 0)
     primitives.addPrimitive(ant.if_food_ahead, 2)
     primitives.addPrimitive(progn, 2, name="progn2")
@@ -69,7 +68,12 @@ def run(settings: Settings, seed: int) -> float:
     primitives.addTerminal(ant.move, name="move")
     primitives.addTerminal(partial(ant.turn, -1), name="left")
     primitives.addTerminal(partial(ant.turn, 1), name="right")
+    return run(settings, seed, primitives, ant.remaining_after)
 
+
+def run(settings: Settings, seed: int, primitives: Any, error: Callable[[Any], float]) -> float:
+    """One whole run. Returns the mean size of its trees."""
+    random.seed(seed)
     # DEAP counts depth in edges.
     least, greatest = (depth - 1 for depth in settings.initial_depths)
     toolbox = base.Toolbox()
@@ -82,7 +86,7 @@ def run(settings: Settings, seed: int) -> float:
     )
 
     population = [
-        creator.AntProgram(gp.genHalfAndHalf(primitives, least, greatest))
+        creator.Program(gp.genHalfAndHalf(primitives, least, greatest))
         for _ in range(settings.population)
     ]
     nodes = 0
@@ -97,5 +101,5 @@ def run(settings: Settings, seed: int) -> float:
         for program in population:
             nodes += len(program)
             if not program.fitness.valid:
-                program.fitness.values = (ant.remaining_after(gp.compile(program, primitives)),)
+                program.fitness.values = (error(gp.compile(program, primitives)),)
     return nodes / settings.budget
