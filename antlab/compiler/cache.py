@@ -75,7 +75,6 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return _folder(self._files) / f"{_digest([self._name, signature])}.gz"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         try:
             path = self._path(signature)
             parts = pickle.loads(gzip.decompress(path.read_bytes()))

@@ -27,8 +27,9 @@ def new_watch(look: int) -> Watch:
 
 @contextmanager
 def watching(stop: Event | None = None) -> Iterator[Watch]:
-    def look(*_: int) -> None:
-        if stop is not None and stop.is_set():
+    def look(number: int, *_: int) -> None:
+        # Not at the first, which gives a loop the chance to return from a whole generation.
+        if number != 1 and stop is not None and stop.is_set():
             raise InterruptedError("the work was stopped")
 
     yield new_watch(handle_of(look))
@@ -40,7 +41,7 @@ def spend(watch: Watch, work: int) -> None:
     if watch[_WORK_LEFT] < 0:
         watch[_WORK_LEFT] = watch[_INTERVAL]
         watch[LOOKS] += 1
-        call_python(watch[LOOK], 0, 0, 0)
+        call_python(watch[LOOK], watch[LOOKS], 0, 0)
 
 
 @kernel

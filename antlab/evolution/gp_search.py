@@ -55,7 +55,7 @@ class GeneticProgramming(Search):
     def __init__(self, settings: Settings, shortcuts: bool, threads: int = 1) -> None:
         task, count, size = settings.task, settings.population, settings.size_limit
         grammar, words = grammar_for(settings), words_for(task.cases, task.graded)
-        self._is_plus = settings.survival == "plus"
+        self._is_plus, self._forgets = settings.survival == "plus", settings.forget_inactive
         pool = count + settings.births * self._is_plus
         self.population = new_generation(grammar, count, size, words)
         self._spare = new_generation(grammar, pool, size, words)
@@ -110,7 +110,8 @@ class GeneticProgramming(Search):
 
     @property
     def is_spoilt(self) -> bool:
-        return self.users.remembers_more_than(self.generation)
+        is_cut_short = self._latest_elite is None and self.users.generation > self.generation
+        return self.users.remembers_more_than(self.generation) or (is_cut_short and self._forgets)
 
     def advance(self, settings: Settings, figures: Floats, stop: Event) -> None:
         if not self._plan or self._plan[0] is not settings:

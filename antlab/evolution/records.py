@@ -47,6 +47,10 @@ class Checkpoints:
     def offer(self, search: Search) -> None:
         if search.generation < (self.kept[-1][0] if self.kept else 0) + self.spacing:
             return
+        population = search.population
+        size = population.starts[-1] * population.nodes.itemsize + population.errors.nbytes
+        if size > _CHECKPOINT_BYTES:
+            return
         self.kept.append((search.generation, *search.checkpoint()))
         too_large = sum(size for *_, size in self.kept) > _CHECKPOINT_BYTES
         if too_large or len(self.kept) > _MOST_CHECKPOINTS:

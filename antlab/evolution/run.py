@@ -75,6 +75,7 @@ class Evolution:
         # With users' code: a checksum of each generation, and those that a fork has to repeat.
         self._checksums: dict[int, int] = {}
         self._expected: dict[int, int] = {}
+        self._unmeasured: list[str] = []
         self._seconds = 0.0
         self._tunings: deque[dict[str, Any]] = deque()
         self._lock, self._is_breeding = RLock(), False
@@ -247,7 +248,7 @@ class Evolution:
                 self._tunings.popleft()
 
     def _mend(self, stop: Event) -> None:
-        """A function with a memory has run for a generation that was cut short. Undo that."""
+        """Undo what a generation that was cut short did to a memory, or to its parents."""
         if self._search.is_spoilt:
             new = SEARCHES[self.settings.algorithm]
             self._search = (
@@ -262,6 +263,7 @@ class Evolution:
         target = limits.GENERATIONS if generations is None else self.generation + generations
         deadline = math.inf if seconds is None else time.perf_counter() + seconds
         with interrupt_held(stop), suppress(InterruptedError):
+            self._measure(stop)
             self._settle()
             while self.generation < target and not self._is_over(self._schedule.current):
                 if stop.is_set():
@@ -295,9 +297,16 @@ class Evolution:
         if settings.code:
             self._check_repeats()
         self._checkpoints.offer(search)
-        population = self._population(search.population, search.births, stop)
-        for name in in_python:
-            self._log.write(name, search.generation - 1, float(MEASURES[name].of(population)))
+        self._unmeasured = in_python
+        self._measure(stop)
+
+    def _measure(self, stop: Event) -> None:
+        """What a stop leaves undone is done when the run goes on."""
+        if self._unmeasured:
+            population = self._population(self._search.population, self._search.births, stop)
+            for name in self._unmeasured:
+                self._log.write(name, self.generation - 1, float(MEASURES[name].of(population)))
+            self._unmeasured = []
 
     def _population(
         self, members: Generation, births: Births | None, stop: Event | None = None

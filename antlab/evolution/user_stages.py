@@ -24,7 +24,6 @@ from antlab.settings.choices import STAGE_ARGUMENTS
 from antlab.user_code import UserCode
 
 _SELECTION_STREAM, _MUTATION_STREAM, _CROSSOVER_STREAM, _FITNESS_STREAM = range(4)
-_CALLS_BETWEEN_LOOKS = 8
 Breed = Callable[[Rules, Workshop, Generation, Indices, Generation], None]
 
 
@@ -242,9 +241,8 @@ def _results(
     """The trees that a crossover or mutation gives for each set of arguments."""
     function, settings, guarded = hook.for_generation(parents), hook.settings, hook.code.guarded
     primitives, results = settings.task.primitives, []
-    for number, arguments in enumerate(calls):
-        if not number % _CALLS_BETWEEN_LOOKS:
-            look_in(shop.watch)
+    for arguments in calls:
+        look_in(shop.watch)
         results.append(guarded(function, *arguments))
     with located(f"{hook.code} returned a program that cannot be used"):
         genes = [

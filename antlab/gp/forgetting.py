@@ -3,6 +3,7 @@
 from antlab.arrays import Words
 from antlab.compiler.jit import inline, kernel
 from antlab.compiler.rng import below
+from antlab.compiler.watch import spend
 from antlab.gp.generation import Generation
 from antlab.gp.rules import Workshop
 from antlab.gp.trees import mark_bypassed, opcode, set_opcode, span
@@ -28,6 +29,7 @@ def forget_inactive(shop: Workshop, parents: Generation) -> None:
     while node < parents.starts[len(parents.totals)]:
         if ahead and node == shop.slots[ahead - 1]:
             _redraw(shop, nodes, node)
+            spend(shop.watch, 16 * span(nodes, node))
             node, ahead = node + span(nodes, node), ahead - 1
             continue
         if opcode(nodes, node) == neutral:
@@ -37,3 +39,4 @@ def forget_inactive(shop: Workshop, parents: Generation) -> None:
                     shop.slots[ahead] = branch
                     ahead += 1
         node += 1
+        spend(shop.watch, 2)

@@ -1,13 +1,12 @@
 """The kinds of setting that name a problem, its functions, or programs of it."""
 
+import json
 import os
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from antlab.errors import InputError, located
 from antlab.files import holds_json, named_file, read_text
@@ -123,10 +122,6 @@ class ProgramTexts(Kind):
         return " + ".join(each.name or each.text for each in value)
 
 
-class _Saved(msgspec.Struct):
-    program: str
-
-
 def _program_text(source: Any, folder: Path) -> ProgramText:
     if isinstance(source, ProgramText):
         return source
@@ -143,8 +138,6 @@ def _program_text(source: Any, folder: Path) -> ProgramText:
         text = read_text(path)
         try:
             is_saved = holds_json(path, text)
-            return ProgramText(
-                path.name, msgspec.json.decode(text, type=_Saved).program if is_saved else text
-            )
-        except (msgspec.DecodeError, RecursionError):
+            return ProgramText(path.name, str(json.loads(text)["program"]) if is_saved else text)
+        except (ValueError, LookupError, TypeError, RecursionError):
             raise InputError("this JSON is not a saved individual.") from None

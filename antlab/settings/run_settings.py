@@ -129,7 +129,7 @@ class Settings(Declared):
         values = {s.key: s.write(getattr(self, s.name), folder) for s in kept}
         return {key: value for key, value in values.items() if value not in (None, [], {})}
 
-    @property
+    @cached_property
     def code(self) -> dict[str, UserCode]:
         """By setting, the user's code that the run names."""
         values = ((name, getattr(self, name)) for name in ("problem", *STAGE_ARGUMENTS))

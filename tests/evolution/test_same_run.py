@@ -107,10 +107,13 @@ def test_shortcuts_change_nothing(scenario, values):
     assert quick.evaluations < plain.evaluations == plain.individuals * len(settings.trails)
 
 
-@pytest.mark.parametrize("values", [{}, {"survival": "plus"}, {"selection": "lexicase"}])
+@pytest.mark.parametrize(
+    "values", [{}, {"survival": "plus"}, {"selection": "lexicase"}, {"forget_inactive": True}]
+)
 def test_a_generation_stopped_at_any_point_leaves_the_run_whole(monkeypatch, values):
     settings = ENDLESS.replace(generations=12, **values)
-    whole, evolution, stopped = Evolution(settings).run(), Evolution(settings), 0
+    evolution, stopped = Evolution(settings, measures="never_run"), 0
+    whole = antlab.run(settings, measures="never_run")
     monkeypatch.setattr(watch, "WORK_BETWEEN_LOOKS", 2_000)
     evolution.advance()
     for looks in range(2, 200, 2):
@@ -118,6 +121,14 @@ def test_a_generation_stopped_at_any_point_leaves_the_run_whole(monkeypatch, val
         stopped += evolution.advance(stop=Impatient(looks)).generation == before < 12
     assert stopped > 3
     assert essence(evolution.run()) == essence(whole)
+    assert (evolution.run().history["never_run"] == whole.history["never_run"]).all()
+
+
+def test_threads_that_share_the_trails_give_the_same_run():
+    settings = ENDLESS.replace(trail="generated:1-45,length=140", generations=8, population=200)
+    alone, shared = (Evolution(settings, threads=threads).advance(8) for threads in (1, 3))
+    assert (alone.population.errors == shared.population.errors).all()
+    assert (essence(alone), alone.evaluations) == (essence(shared), shared.evaluations)
 
 
 @pytest.mark.parametrize(
