@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution import Change, DifferentRunError, Evolution, Population, Result, Snapshot
 from antlab.evolution.lineage.tracing import Lineage
 from antlab.experiments.effort import effort

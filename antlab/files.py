@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from antlab import limits
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 
 # In a quoted string, the start of a name like `\trail.txt` has become a control character.
 _WINDOWS_SEPARATORS = str.maketrans(

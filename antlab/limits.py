@@ -1,6 +1,6 @@
 """The most that antlab takes. docs/formats.md lists these for users."""
 
-from antlab.errors import InputError
+from antlab.error import InputError
 
 FILE_BYTES = 64_000_000
 GRID_SIDE = 2_000

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import msgspec
 
 from antlab import __version__, limits
-from antlab.errors import InputError, located
+from antlab.error import InputError, located
 from antlab.evolution import INJECT, Change, Evolution, Result
 from antlab.evolution import DifferentRunError as DifferentRunError
 from antlab.files import SAVED_FILE, named_file, read_text, write_file, write_new_file

@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 
 from antlab import limits
-from antlab.errors import InputError, located, quoted, suggest
+from antlab.error import InputError, located, quoted, suggest
 from antlab.files import FileKind, named_file, read_text
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings, setting_named

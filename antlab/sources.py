@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from antlab.errors import InputError, located
+from antlab.error import InputError, located
 from antlab.files import holds_json, named_file, read_text
 from antlab.gp.primitives import Primitives
 from antlab.problems.ant.primitives import ANT

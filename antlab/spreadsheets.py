@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import TextIO
 
-from antlab.errors import printable
+from antlab.error import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from antlab.errors import InputError
+from antlab.error import InputError
 
 # A quote opens only where no word has begun, and closes on its line: Koza's has none.
 _QUOTED = r"""(?<!\w)(?:["“”][^"“”\n]*["“”]|['‘’][^'‘’\n]*['‘’])"""

@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.files import named_file
 from antlab.imports import imported_files, reachable
 

@@ -3,7 +3,7 @@
 from threading import Event
 
 from antlab import limits
-from antlab.errors import InputError, located, quoted
+from antlab.error import InputError, located, quoted
 from antlab.evolution import INJECT
 from antlab.saved import DifferentRunError, SavedAnt
 from antlab.scenario import Scenario

@@ -25,7 +25,7 @@ from antlab.cli.report import report_command
 from antlab.cli.run import run_command
 from antlab.cli.sweep import sweep_command
 from antlab.cli.verify import verify_command
-from antlab.errors import OUT_OF_MEMORY, InputError, suggest
+from antlab.error import OUT_OF_MEMORY, InputError, suggest
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

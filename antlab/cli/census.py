@@ -8,7 +8,7 @@ import click
 
 from antlab.cli.options import json_option, setting_options, workers_option
 from antlab.cli.output import note, note_compilation, note_resemblances, print_json, progress
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.problems.ant.trail import load_trail
 from antlab.settings import SETTINGS
 from antlab.settings.kinds import plain_name

@@ -9,7 +9,7 @@ import click
 from antlab.cli.marks import Mark, format_options, mark_printer
 from antlab.cli.options import Command, given_settings, setting_options
 from antlab.cli.output import note, note_compilation, note_resemblances
-from antlab.errors import InputError, located, printable
+from antlab.error import InputError, located, printable
 from antlab.files import read_standard_input
 from antlab.problems.ant.trail import Trail
 from antlab.problems.task import Task, plain_error

@@ -12,7 +12,7 @@ from antlab.cli.options import (
     named_code,
     setting_options,
 )
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.settings import SETTINGS, Settings
 from antlab.settings.checks import check_params
 from antlab.user_code import UntrustedCodeError, UserCode

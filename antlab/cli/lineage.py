@@ -8,7 +8,7 @@ import click
 
 from antlab.cli.options import given_settings, json_option, named_code
 from antlab.cli.output import note, note_compilation, print_json
-from antlab.errors import InputError, located
+from antlab.error import InputError, located
 from antlab.files import SVG_FILE, check_output, named_file, sparing_inputs, write_file
 from antlab.settings import SETTINGS
 from antlab.user_code import UserCode

@@ -6,7 +6,7 @@ from typing import Any
 
 from antlab.cli.options import Command, format_option, json_option
 from antlab.cli.output import print_json, results_stream
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.spreadsheets import write_rows
 
 Mark = dict[str, Any]

@@ -8,7 +8,7 @@ import click
 
 from antlab import limits
 from antlab.cli.output import note, note_resemblances, results_kept_apart
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.scenario import Scenario, load_scenario
 from antlab.settings import PARAM_PREFIX, SETTINGS, Settings
 from antlab.settings.kinds import Switch

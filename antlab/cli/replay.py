@@ -7,7 +7,7 @@ import click
 
 from antlab.cli.evaluate import Marker, scoring_options
 from antlab.cli.output import note, note_compilation
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.files import GIF_FILE, SVG_FILE, check_output, named_file, sparing_inputs, write_file
 from antlab.problems.ant.trail import Trail
 from antlab.program import Program

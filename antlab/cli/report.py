@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from antlab.cli.output import note
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.files import named_file
 
 

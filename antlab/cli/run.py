@@ -23,7 +23,7 @@ from antlab.cli.output import (
     progress,
     results_stream,
 )
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.files import SAVED_FILE, check_output, named_file, sparing_inputs
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.evolution import MEASURES, Result
 from antlab.experiments.effort import describe_effort
 from antlab.experiments.intervals import (

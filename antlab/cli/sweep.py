@@ -18,7 +18,7 @@ from antlab.cli.output import (
     note_resemblances,
     progress,
 )
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.files import named_file
 from antlab.scenario import Axes, Scenario, load_scenario
 from antlab.settings import PARAM_PREFIX, SETTINGS

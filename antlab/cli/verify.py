@@ -9,7 +9,7 @@ import click
 from antlab.cli.marks import Mark, format_options, mark_printer
 from antlab.cli.options import workers_option
 from antlab.cli.output import note, note_compilation
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.files import named_file, read_text
 from antlab.problems.ant.trail import Trail
 from antlab.scenario import Scenario, load_scenario

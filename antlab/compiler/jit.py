@@ -14,7 +14,7 @@ from numba.core.typed_passes import NopythonRewrites
 
 from antlab.compiler.cache import KernelCache
 from antlab.compiler.cache import when_compiling as when_compiling
-from antlab.errors import InputError
+from antlab.error import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -1,6 +1,6 @@
 """Runs, and what can be learnt from them."""
 
-from antlab.errors import DifferentRunError
+from antlab.error import DifferentRunError
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
 from antlab.evolution.run import Evolution, draw_seed

@@ -10,7 +10,7 @@ import numpy as np
 from antlab.arrays import Floats, Indices
 from antlab.compiler.rng import start_generation
 from antlab.compiler.watch import watching
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution.gp_search import breeder_for
 from antlab.evolution.lineage.alignment import changed_subtree
 from antlab.evolution.lineage.steps import CROSSOVER, USER, Event, Outcome, Step

@@ -7,7 +7,7 @@ from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
-from antlab.errors import InputError, quoted, suggest
+from antlab.error import InputError, quoted, suggest
 from antlab.evolution.matings import Marks, Matings
 from antlab.evolution.population import Population
 from antlab.problems.task import Words

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antlab.arrays import Floats, Indices
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution.clusters import CLUSTER_SAMPLE, cluster, not_best
 from antlab.evolution.matings import Matings, changed
 from antlab.gp.generation import PARENT, Generation

@@ -15,7 +15,7 @@ import numpy as np
 
 from antlab import limits
 from antlab.compiler.stopwatch import seconds_compiling
-from antlab.errors import DifferentRunError, InputError
+from antlab.error import DifferentRunError, InputError
 from antlab.evolution.algorithms import SEARCHES
 from antlab.evolution.interrupts import interrupt_held
 from antlab.evolution.lineage.founders import Founders

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.program import Program, as_programs
 from antlab.settings import PARAM_PREFIX, SETTINGS, Settings, setting_named
 from antlab.settings.checks import check_newcomers

@@ -11,7 +11,7 @@ import numpy as np
 
 from antlab.arrays import Indices, Words
 from antlab.compiler.watch import Watch, look_in
-from antlab.errors import InputError, located, quoted
+from antlab.error import InputError, located, quoted
 from antlab.evolution.population import Population
 from antlab.gp.generation import DONOR, MUTATIONS, PARENT, TWIN, Generation
 from antlab.gp.loop import Stages

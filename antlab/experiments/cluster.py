@@ -14,7 +14,7 @@ from threading import Event, Thread
 from typing import Any
 
 import antlab
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.jobs import Done, Job, Pending, Threads, Workers
 from antlab.settings import ALGORITHMS
 

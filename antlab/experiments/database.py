@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from antlab.errors import InputError
+from antlab.error import InputError
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"antl")

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from antlab.arrays import Floats
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.experiments.intervals import (
     Estimate,
     greatest_chance,

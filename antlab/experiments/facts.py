@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from antlab import limits
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.fingerprints import fingerprint
 from antlab.gp.primitives import Primitives
 from antlab.problems.ant.trail import parse_trail

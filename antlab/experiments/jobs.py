@@ -14,7 +14,7 @@ from contextlib import suppress
 from threading import Event
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution.interrupts import interrupt_held
 from antlab.threads import cores
 

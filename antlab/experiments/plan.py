@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from antlab import limits
-from antlab.errors import InputError, located, quoted, suggest
+from antlab.error import InputError, located, quoted, suggest
 from antlab.evolution import measure_named
 from antlab.evolution.clusters import CLUSTER_SAMPLE
 from antlab.experiments.facts import Facts, facts_of

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.experiments.database import ADDED_COLUMNS, format_of, opened, unpack_curve
 from antlab.experiments.facts import Facts, facts_of_format_1, full_settings
 from antlab.gp.primitives import Primitives

@@ -13,7 +13,7 @@ import filelock
 import msgspec
 
 from antlab import __version__
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution import MEASURES
 from antlab.experiments.conflicts import conflict_between
 from antlab.experiments.database import empty_file, fault_code, opened, upgrade

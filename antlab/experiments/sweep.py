@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from antlab.errors import located
+from antlab.error import located
 from antlab.experiments.database import pack_curve
 from antlab.experiments.jobs import Threads, Workers, make_runs
 from antlab.experiments.plan import Cell, Plan

@@ -8,7 +8,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from antlab import limits
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.gp.primitives import NEUTRAL, Primitives
 from antlab.problems.task import Task, Words
 from antlab.program import Program

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import TypeGuard
 
-from antlab.errors import InputError, located, quoted
+from antlab.error import InputError, located, quoted
 from antlab.gp.primitives import Primitives
 from antlab.problems.ant.primitives import ANT
 from antlab.program.notation import parse

@@ -2,7 +2,7 @@
 
 import re
 
-from antlab.errors import InputError
+from antlab.error import InputError
 
 Span = tuple[int, int]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from antlab import limits
-from antlab.errors import InputError, quoted, suggest
+from antlab.error import InputError, quoted, suggest
 from antlab.files import FileKind
 from antlab.gp.primitives import CHOOSERS, NEUTRAL, Primitives
 from antlab.problems.ant import spellings

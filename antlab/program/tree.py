@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from antlab import limits
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.gp.primitives import NEUTRAL, Primitives
 from antlab.problems.ant.primitives import ANT
 

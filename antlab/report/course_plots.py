@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from antlab.arrays import Floats
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.experiments.intervals import greatest_chance, least_chance
 from antlab.experiments.results import Measured, show_name
 from antlab.report import drawing

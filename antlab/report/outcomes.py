@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.experiments.effort import describe_effort
 from antlab.experiments.intervals import Estimate, describe_mean
 from antlab.experiments.results import Measured

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from antlab.errors import located
+from antlab.error import located
 from antlab.experiments.results import read_results
 from antlab.report import rows
 from antlab.report.contents import compose

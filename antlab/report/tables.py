@@ -2,7 +2,7 @@
 
 import math
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.experiments.intervals import Estimate, describe_mean
 from antlab.experiments.results import Results, describe_values, show_name, show_value
 from antlab.report.comparisons import SIGNIFICANCE, Comparisons, Finding, Pair

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from antlab import limits
-from antlab.errors import InputError, located, quoted, suggest
+from antlab.error import InputError, located, quoted, suggest
 from antlab.program import Program
 from antlab.settings.choices import SERIES
 from antlab.settings.declaration import SETTINGS

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from antlab import limits
-from antlab.errors import InputError, quoted, suggest
+from antlab.error import InputError, quoted, suggest
 from antlab.problems.ant.trail import Trail
 from antlab.settings.choices import (
     ALGORITHMS,

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from antlab import limits
-from antlab.errors import InputError, quoted, suggest
+from antlab.error import InputError, quoted, suggest
 from antlab.problems.ant.trail import Trail, format_trail, load_trails, parse_trail
 from antlab.user_code import UserCode
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from antlab.errors import InputError, located
+from antlab.error import InputError, located
 from antlab.files import holds_json, named_file, read_text
 from antlab.problems.ant.task import AntTask
 from antlab.problems.ant.trail import load_trail

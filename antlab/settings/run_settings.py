@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from antlab.errors import InputError, located, quoted, suggest
+from antlab.error import InputError, located, quoted, suggest
 from antlab.gp.primitives import NEUTRAL
 from antlab.problems.ant.task import AntTask
 from antlab.problems.ant.trail import Trail

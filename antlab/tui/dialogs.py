@@ -15,7 +15,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.files import FileKind, check_output, named_file
 
 Answer = TypeVar("Answer")

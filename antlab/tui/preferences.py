@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_config_path
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.files import FileKind, write_file
 
 _KIND = FileKind("the lab's preferences", bool)  # whatever has that name

@@ -18,7 +18,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widget import AwaitMount, Widget
 
-from antlab.errors import OUT_OF_MEMORY, InputError, printable
+from antlab.error import OUT_OF_MEMORY, InputError, printable
 from antlab.problems.ant.trail import Trail, resemblance
 from antlab.tui.dialogs import Confirm, plain
 from antlab.tui.glyphs import Glyphs

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import antlab
 from antlab.cli import antlab as commands
-from antlab.errors import InputError
+from antlab.error import InputError
 
 
 @pytest.fixture

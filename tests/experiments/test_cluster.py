@@ -6,7 +6,7 @@ import threading
 import pytest
 
 import antlab
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments import cluster as on_dask
 from antlab.experiments.sweep import Sweep
 from tests.experiments.conftest import MINE, SMALL, planned, rows, runs_in, swept, wait_until

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.plan import plan_sweep
 from antlab.scenario import load_scenario, parse_scenario
 from tests.experiments.conftest import planned

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import antlab
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments import store
 from antlab.experiments.jobs import Threads
 from antlab.experiments.plan import plan_sweep

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.results import read_results
 from antlab.report import write_report
 from antlab.report.summary import summarise

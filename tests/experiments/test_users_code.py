@@ -5,7 +5,7 @@ import pytest
 
 import antlab
 from antlab.cli import antlab as commands
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.results import read_results
 from tests.experiments.conftest import MINE, query, rows, runs_in
 

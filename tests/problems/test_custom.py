@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 import antlab
-from antlab import Evolution, InputError, Problem, Settings, UserCode
-from antlab.api import errors
+from antlab import Evolution, InputError, Problem, Settings, UserCode, errors
 from antlab.evolution import MEASURES
 from antlab.settings import SELECTIONS
 from antlab.user_code import UntrustedCodeError

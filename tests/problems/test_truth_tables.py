@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import antlab
-from antlab import Evolution, InputError, Settings
-from antlab.api import errors
+from antlab import Evolution, InputError, Settings, errors
 from antlab.evolution import MEASURES
 from antlab.settings import SELECTIONS
 from tests.naive import tree

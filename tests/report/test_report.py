@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from rich.console import Console
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.database import pack_curve
 from antlab.experiments.jobs import Threads
 from antlab.experiments.plan import plan_sweep

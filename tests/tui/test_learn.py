@@ -5,7 +5,7 @@ import re
 import pytest
 
 import antlab
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments import odds as odds_module
 from antlab.tui.learn import stagehand
 from antlab.tui.learn.lesson import lesson_named, lessons

@@ -4,7 +4,7 @@ import pytest
 
 import antlab
 from antlab import Settings
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments import odds as odds_module
 from antlab.settings import SETTINGS
 from antlab.tui.comparison import contenders

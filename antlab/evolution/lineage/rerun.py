@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from antlab.arrays import Indices
-from antlab.errors import DifferentRunError, InputError
+from antlab.error import DifferentRunError, InputError
 from antlab.evolution.gp_search import GeneticProgramming
 from antlab.evolution.lineage.alignment import changed_subtree
 from antlab.evolution.lineage.steps import CROSSOVER, FOUNDER, INJECTED, USER, Event, Outcomes, Step

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.evolution.lineage.origins import FORGETTING, Origin
 from antlab.evolution.lineage.steps import (
     BETTER,

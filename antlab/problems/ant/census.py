@@ -13,7 +13,7 @@ import numpy as np
 
 from antlab.arrays import Indices
 from antlab.compiler.watch import watching
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.gp.generation import new_generation, words_for
 from antlab.gp.grammar import grammar_of
 from antlab.gp.trees import pack, unpack

@@ -11,7 +11,7 @@ from antlab.arrays import Bits, Bytes, Floats
 from antlab.compiler.jit import kernel
 from antlab.compiler.rng import below, start_generation, uniform
 from antlab.compiler.watch import Watch, spend, watching
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.gp.champion import crown_best, new_champion, review
 from antlab.gp.generation import new_generation, words_for
 from antlab.gp.rules import grammar_for

@@ -13,7 +13,7 @@ Turns that cancel stay, since each costs a step.
 
 from dataclasses import dataclass
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.problems.ant.primitives import (
     CHOOSER,
     IF_FOOD_AHEAD,

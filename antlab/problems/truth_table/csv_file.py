@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from antlab import limits
-from antlab.errors import InputError, located, quoted
+from antlab.error import InputError, located, quoted
 from antlab.gp.primitives import CHOOSERS, NEUTRAL
 from antlab.program.notation import check_name
 

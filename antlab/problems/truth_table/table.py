@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from antlab.errors import InputError, located, quoted, suggest
+from antlab.error import InputError, located, quoted, suggest
 from antlab.files import named_file, read_text
 from antlab.problems.truth_table.csv_file import ROWS, read_columns
 

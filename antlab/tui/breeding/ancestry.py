@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution.lineage.families import Families, trace_families
 from antlab.evolution.lineage.steps import SILENT, UNCHANGED, Step
 from antlab.evolution.lineage.story import cause, causes

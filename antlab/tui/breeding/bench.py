@@ -12,7 +12,7 @@ from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
 
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.evolution import Population
 from antlab.evolution.bench import Bench, Litter
 from antlab.evolution.lineage.story import cause

@@ -9,7 +9,7 @@ from textual import work
 from textual.geometry import Region, Size
 from textual.widget import Widget
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution.lineage.steps import Step
 from antlab.problems.ant.traces import Trace, trace
 from antlab.problems.truth_table.task import TableTask

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.experiments.odds import question
 from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings
 from antlab.settings.kinds import Choice, Switch

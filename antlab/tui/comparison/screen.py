@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from textual import work
 from textual.binding import BindingType
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.odds import Estimator, Odds, question
 from antlab.settings import SERIES, SETTINGS, Setting, Settings
 from antlab.settings.checks import check_against_problem

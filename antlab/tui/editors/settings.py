@@ -12,7 +12,7 @@ from textual.containers import Horizontal, HorizontalGroup, VerticalGroup, Verti
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.files import write_file
 from antlab.scenario import SCENARIO_FILE, format_scenario
 from antlab.settings import SETTINGS, Settings

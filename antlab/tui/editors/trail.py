@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.geometry import clamp
 from textual.screen import Screen
 
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.files import write_file
 from antlab.problems.ant.trail import HEADINGS, TRAIL_FILE, Cell, Trail, format_trail
 from antlab.settings import SETTINGS

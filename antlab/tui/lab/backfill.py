@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from antlab.errors import InputError
+from antlab.error import InputError
 
 if TYPE_CHECKING:
     from antlab.arrays import Floats

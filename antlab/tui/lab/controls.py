@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.message import Message
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.settings import PARAM_PREFIX, SELECTIONS, SERIES, SETTINGS, Settings, percent
 from antlab.tui.dialogs import Ask, Pick
 from antlab.tui.terminal import key

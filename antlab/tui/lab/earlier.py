@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_state_path
 
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.program import Program
 from antlab.settings import SETTINGS, Setting, Settings
 from antlab.tui.editors.fields import typed_parts

@@ -11,7 +11,7 @@ from threading import Event
 from typing import TYPE_CHECKING, Any, Protocol
 
 from antlab import limits
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.program import Program
 from antlab.settings import Settings
 from antlab.tui.lab.backfill import Backfill

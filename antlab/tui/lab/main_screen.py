@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.files import SAVED_FILE
 from antlab.problems.ant.trail import Trail
 from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Grid, Vertical
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.odds import Odds
 from antlab.settings import Settings
 from antlab.tui.comparison import figures

@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from antlab.errors import OUT_OF_MEMORY, InputError, located
+from antlab.error import OUT_OF_MEMORY, InputError, located
 from antlab.experiments.database import is_results_file
 from antlab.files import holds_json, named_file, read_text
 from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.worker import Worker
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.program import Program
 from antlab.settings import SELECTIONS, SETTINGS, Settings
 from antlab.tui.lab import wording

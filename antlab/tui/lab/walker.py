@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.geometry import Size
 from textual.timer import Timer
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.problems.ant.trail import Trail
 from antlab.problems.truth_table.task import TableTask
 from antlab.program import Program

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from textual.geometry import Size
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.problems.ant.trail import Trail
 from antlab.settings import SETTINGS, Settings
 from antlab.tui.lab.live import State

@@ -15,7 +15,7 @@ from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.evolution.run import draw_seed
 from antlab.settings import SETTINGS, Settings
 from antlab.settings.checks import check_against_problem

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 from textual import events, on
 from textual.binding import BindingType
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.files import GIF_FILE, SVG_FILE, FileKind, write_file
 from antlab.problems.ant.figures.animation import walk_gif
 from antlab.problems.ant.simplify import simplify

@@ -15,7 +15,7 @@ from textual.binding import BindingType
 from textual.widgets import OptionList
 
 from antlab import limits
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.experiments.plan import DEFAULT_RUNS, plan_sweep
 from antlab.experiments.sweep import Sweep
 from antlab.files import named_file

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.experiments.database import is_results_file
 from antlab.files import named_file
 from antlab.scenario import Scenario, built_in_scenarios, load_scenario

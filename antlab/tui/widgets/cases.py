@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.problems.truth_table.table import TruthTable
 from antlab.tui.widgets.drawing import Drawing
 from antlab.tui.widgets.rows import Row, figure, row_width, shortened

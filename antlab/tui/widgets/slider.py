@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.geometry import clamp
 from textual.message import Message
 
-from antlab.errors import printable
+from antlab.error import printable
 from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import Drawing, Row, fitted
 

@@ -13,7 +13,7 @@ from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
 from textual.widgets import OptionList, TextArea
 
-from antlab.errors import InputError, printable
+from antlab.error import InputError, printable
 from antlab.files import FileKind, write_file
 from antlab.gp.primitives import NEUTRAL, Primitives
 from antlab.problems.ant.primitives import ANT

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import antlab
-from antlab import Evolution, Settings, Trail
-from antlab.api import errors
+from antlab import Evolution, Settings, Trail, errors
 from antlab.problems.ant.food_ahead import pellet_order
 from tests.conftest import KOZA
 from tests.naive import DIRECTIONS, Ant, program_texts

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from antlab import limits
-from antlab.errors import InputError, located, quoted, suggest
+from antlab.error import InputError, located, quoted, suggest
 from antlab.files import named_file, read_text
 from antlab.problems.ant.trail.generator import generate_trail
 from antlab.problems.ant.trail.grid import Cell, Trail

@@ -5,7 +5,7 @@ import operator
 import random
 
 from antlab import limits
-from antlab.errors import InputError
+from antlab.error import InputError
 from antlab.problems.ant.trail.grid import HEADINGS, Cell, Trail, check_grid
 
 _CELLS_PER_TRAIL_CELL = 1024 / 144  # as on Santa Fe

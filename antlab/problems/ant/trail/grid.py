@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from antlab import limits
-from antlab.errors import InputError, quoted, suggest
+from antlab.error import InputError, quoted, suggest
 
 Cell = tuple[int, int]
 

@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 
 from antlab import limits
-from antlab.errors import InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.files import FileKind
 from antlab.problems.ant.trail import exports
 from antlab.problems.ant.trail.grid import Cell, Trail, check_grid
