@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -27,10 +26,10 @@ def rows() -> Iterator[Row]:
         result.lineage()
         times.append(time.process_time() - began)
     figure = f"{median(times):.2f} s, at most {max(times):.2f} s"
-    yield Row("Lineage of a default run, over 50 seeds", figure, "0.2 s")
+    yield Row("Lineage of a default run, over 50 seeds", figure)
 
-    bench = Bench(antlab.Settings(max_depth=7))
-    yield Row("A thousand mutants on the bench", milliseconds(partial(bench.mutate, KOZA), 5))
+    settings = antlab.Settings(max_depth=7)
+    yield Row("A thousand mutants on the bench", milliseconds(lambda: Bench(settings).mutate(KOZA)))
     yield Row("`antlab landscape`", str(run_antlab(Path(), "landscape", "--seed", "1")))
     yield Row("A run of 10,000 × 1,000", str(run_python(Path(), "-c", _LARGE)))
     traced = run_python(Path(), "-c", _LARGE + "snapshot.lineage(0)")

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @click.command("landscape", cls=SettingsCommand)
 @click.argument("scenario_name", metavar="[SCENARIO]", required=False)
 @click.option(
-    "--walks", type=click.IntRange(20, 100_000), default=400, metavar="N", help="Default: 400."
+    "--walks", type=click.IntRange(2, 100_000), default=400, metavar="N", help="Default: 400."
 )
 @click.option(
     "--length",
