@@ -132,11 +132,11 @@ class OddsMap(Drawing, can_focus=True):
                     text = texts[y - above] if 0 <= y - above < len(texts) else ""
                     style = self.style_of("muted" if y != above or odds.is_rough else "strong")
                     style += ground
-                    if y == above and rates in (cursor, self._in_use):
-                        text = ("›" if rates == cursor else "•") + text
-                        style += Style(reverse=rates == cursor)
-                    elif y == above:
-                        text = f" {text}"
+                    if y == above:
+                        text = "•" * (rates == self._in_use) + text
+                    if y == above and rates == cursor:
+                        text = f"[{text}]" if len(text) + 2 <= across else text
+                        style += Style(reverse=True)
                     line.append((text.center(across), style))
             rows += lines
         return rows

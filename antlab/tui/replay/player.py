@@ -146,9 +146,9 @@ class Player(Screen[Program | None]):
     def _show_place(self) -> None:
         debugger = self.debugger
         pace = f"{'playing' if self.playing else 'paused'} at {self.speed:,}/s"
-        place = f"step {debugger.step:,} · {pace}"
+        step = f"step {debugger.step:,}"
         rows: list[Row] = []
-        for text in (place, f"step {debugger.step:,}", ""):
+        for text in (f"{step} · {pace}", f"{step} · {self.speed:,}/s", step, ""):
             gap = " " * max(2, self._summary.size.width - len(self.outcome) - len(text))
             rows.append([(self.outcome, "strong"), (f"{gap}{text}".rstrip(), "plain")])
         self._summary.show(*rows)
