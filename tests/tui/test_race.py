@@ -6,10 +6,12 @@ import antlab
 from antlab import Settings
 from antlab.error import InputError
 from antlab.experiments import odds as odds_module
+from antlab.experiments.odds import Odds
 from antlab.settings import SETTINGS
 from antlab.tui.comparison import contenders
 from antlab.tui.learn.stagehand import press as type_in
-from tests.tui.lab_stage import LARGE, opened, press, until, until_shown
+from tests.tui.lab_stage import LARGE, opened, press, settled, until, until_shown
+from tests.tui.sizes import faults_at_every_size
 from tests.tui.stage import enter, piloted
 
 SHORT = Settings(seed=3, population=30, generations=8)
@@ -125,3 +127,21 @@ async def test_a_parameter_races_on_a_users_problem(tmp_path):
         assert "● among 4" in shown
         await pilot.press("o")
         await until_shown(pilot, "0/3 (0–71%)")
+
+
+@pytest.mark.parametrize("name", ["race", "odds"])
+@piloted
+async def test_four_unlike_settings_with_large_figures_fit_every_size(name):
+    unlike = [
+        SHORT.replace(series="normal", selection="down-sampled-lexicase", mutation="12.5%"),
+        SHORT.replace(algorithm="random", trail="john-muir"),
+        SHORT.replace(max_depth=17, initial_depth="2-4"),
+        SHORT,
+    ]
+    async with opened(SHORT) as pilot:
+        screen = pilot.app.go(name)
+        screen.estimator.odds = lambda settings: Odds(settings, 2_000, [settings.budget])
+        screen.estimator.refine = lambda *_: None
+        screen.begin_with(unlike)
+        await until_shown(pilot, "Finished")
+        assert await faults_at_every_size(pilot, settled, [(80, 24), (100, 34), (150, 36)]) == []

@@ -9,9 +9,11 @@ import pytest
 from antlab.experiments.plan import plan_sweep
 from antlab.experiments.sweep import Sweep
 from antlab.scenario import load_scenario
-from tests.tui.lab_stage import message, opened, until, until_shown
+from tests.tui.lab_stage import message, opened, settled, until, until_shown
+from tests.tui.sizes import faults_at_every_size
 from tests.tui.stage import enter, on_show, piloted
 
+SIZES = [(120, 35), (80, 24)]
 STUDY = 'description = "Two rates"\npopulation = 20\ngenerations = 4\nmutation = ["1%", "9%"]\n'
 
 
@@ -44,9 +46,12 @@ async def test_a_study_gives_the_rows_of_the_command_and_then_its_summary_and_re
     async with opened() as pilot:
         await start(pilot, "6", "lab.db")
         assert "12 of 12 runs" in await until_shown(pilot, "12 runs in 2 cells")
+        assert await faults_at_every_size(pilot, settled, SIZES) == []
         await pilot.press("x")
         assert (await until_shown(pilot, "mutation 9%")).count("0 of 6 solved") == 2
-        await pilot.press("X", "enter")
+        assert await faults_at_every_size(pilot, settled, SIZES) == []
+        await pilot.press("X")
+        await enter(pilot, "lab-report")
         assert "lab-report/index.html" in await message(pilot)
     assert written == [(Path("lab.db"), Path("lab-report"))]
     Sweep(plan_sweep(load_scenario("mine.toml"), 6), Path("command.db")).run()
