@@ -102,7 +102,7 @@ def starting() -> Iterator[Row]:
             first.append(terminal.await_text("Crossover"))
             running.append(first[-1] + terminal.await_text("/333"))
     yield Row("Start to the first screen", f"{statistics.median(first):.2f} s")
-    yield Row("Start to generation 1", f"{statistics.median(running):.2f} s", "about 1.5 s")
+    yield Row("Start to generation 1", f"{statistics.median(running):.2f} s")
 
 
 def speed(size: tuple[int, int]) -> Iterator[Row]:
@@ -116,18 +116,18 @@ def speed(size: tuple[int, int]) -> Iterator[Row]:
             shares.append(Evolution(Settings(**values)).run().seconds / in_lab)
             terminal.read(0.1)
     what = f"Share of headless speed at unlimited pace, {named(size)}"
-    yield Row(what, f"{statistics.median(shares):.0%}", "80%")
+    yield Row(what, f"{statistics.median(shares):.0%}")
 
 
 def flat_out(size: tuple[int, int]) -> Iterator[Row]:
     with lab(size, **LONG_RUN | {"generations": 10_000_000}) as terminal:
         terminal.await_text("step ")
         terminal.await_text("max", FLAT_OUT)
-        yield Row(f"Key to paint, engine flat out, {named(size)}", key_to_paint(terminal), "30 ms")
+        yield Row(f"Key to paint, engine flat out, {named(size)}", key_to_paint(terminal))
         terminal.await_text("Paused", " ")
         terminal.read(0.5)
         idle = terminal.share_of_a_core(2)
-        yield Row(f"CPU when paused, {named(size)}", f"{idle:.1%} of a core", "near zero")
+        yield Row(f"CPU when paused, {named(size)}", f"{idle:.1%} of a core")
 
 
 def long_run(terminal: Terminal) -> Iterator[Row]:
@@ -141,7 +141,6 @@ def long_run(terminal: Terminal) -> Iterator[Row]:
     yield Row(
         "Memory growth from generation 100,000 to 200,000",
         f"{grown / 1e6:.1f} MB, on {before / 1e6:.0f} MB",
-        "a few numbers a generation",
     )
     times = []
     for generation in (199_999, 150_001, 98_303, 33_333, 1_000):
@@ -149,7 +148,7 @@ def long_run(terminal: Terminal) -> Iterator[Row]:
             terminal.await_text("To which generation", "w")
             terminal.read(0.1)
             times.append(terminal.await_text(shown, f"{goal}\r"))
-    yield Row("Slowest of five rewinds in 200,000 generations", f"{max(times[::2]):.2f} s", "1 s")
+    yield Row("Slowest of five rewinds in 200,000 generations", f"{max(times[::2]):.2f} s")
 
 
 def large_ant() -> dict[str, object]:
@@ -169,15 +168,15 @@ def walking(size: tuple[int, int]) -> Iterator[Row]:
         terminal.await_text("step ")
         terminal.read(0.5)
         frame = 1000 * terminal.share_of_a_core(2) / 15  # the ant takes 15 steps a second
-        yield Row(f"CPU a frame, {what}", f"{frame:.0f} ms", "fluid")
-        yield Row(f"Key to paint, {what}", key_to_paint(terminal), "30 ms")
+        yield Row(f"CPU a frame, {what}", f"{frame:.0f} ms")
+        yield Row(f"Key to paint, {what}", key_to_paint(terminal))
 
 
 def odds() -> Iterator[Row]:
     estimator, settings, stop = Estimator(0), question(Settings()), threading.Event()
     threading.Timer(2, stop.set).start()
     estimator.refine(settings, [], stop)
-    yield Row("Live odds: runs in two seconds", f"{estimator.odds(settings).runs}", "some 50")
+    yield Row("Live odds: runs in two seconds", f"{estimator.odds(settings).runs}")
 
 
 def rows() -> Iterator[Row]:
