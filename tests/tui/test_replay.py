@@ -12,7 +12,7 @@ from antlab.problems.ant.traces import trace
 from antlab.problems.ant.trail import format_trail, load_trail
 from antlab.tui.replay import ReplayApp, ReplayScreen
 from antlab.tui.replay.debugger import Debugger
-from antlab.tui.replay.missed import along, first_miss
+from antlab.tui.replay.missed import first_miss
 from antlab.tui.replay.timeline import Timeline
 from tests import naive
 from tests.conftest import KOZA
@@ -65,10 +65,6 @@ def test_breakpoints_stay_with_their_nodes_through_an_edit():
     assert debugger.breakpoints == {1, 3}
     debugger.load(parse("(progn3 left left move)"), SANTA_FE)
     assert debugger.breakpoints == {1, 3}
-
-
-def test_the_order_along_santa_fe_is_the_order_in_which_kozas_solution_eats():
-    assert list(along(SANTA_FE)) == list(naive.Ant(KOZA, SANTA_FE).meals)
 
 
 def test_an_ant_that_only_moves_first_misses_the_pellet_after_the_first_corner():

@@ -1,5 +1,6 @@
 """The half of the replay that shows a walk and moves through it."""
 
+import asyncio
 import time
 from typing import ClassVar
 
@@ -209,8 +210,8 @@ class Player(Screen[Program | None]):
         else:
             self.jump(self.debugger.previous_meal(), "It eats nothing before this step.")
 
-    def action_first_miss(self) -> None:
-        miss = first_miss(self.debugger.trace)
+    async def action_first_miss(self) -> None:
+        miss = await asyncio.to_thread(first_miss, self.debugger.trace)  # it may have to compile
         self.jump(miss.step if miss else None, "It misses no pellet.")
         if miss:
             self.grid.cursor = miss.pellet
