@@ -35,7 +35,7 @@ def find(app: "LabApp", pattern: str) -> re.Match[str] | None:
 
 def _text_on_show(app: "LabApp") -> str:
     """The rows and the titles of the panels on show, other than the lesson's own."""
-    lines = []
+    lines: list[str] = []
     for widget in app.screen.query("*"):
         if widget.size.area and not isinstance(widget, Coach):
             lines += filter(None, (widget.border_title, widget.border_subtitle))

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from antlab.problems.ant.trail import Trail
@@ -21,7 +21,7 @@ class EditScreen(Screen[Program | None]):
     AUTO_FOCUS = "Source"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape,ctrl+t", "replay", "Step through its walk", "Step through"),
-        key("ctrl+q", "app.quit", "Quit", "Quit"),
+        Binding("ctrl+q", "app.quit", "Quit", priority=True),  # since q is typed
     ]
     DEFAULT_CSS = "EditScreen { overflow: hidden hidden; }"
 

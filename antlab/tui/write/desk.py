@@ -131,7 +131,8 @@ class Desk(Vertical):
         if isinstance(self.problem, Trail):
             view, room = self.grid, Size(columns, max(1, height - 1))
             board = TrailGrid.best_size(self.problem, room)
-            view.set_class(board.height == room.height, "untitled")  # the trail needs that row
+            is_whole = 2 * board.height >= self.problem.height
+            view.set_class(is_whole and board.height == room.height, "untitled")  # for the row
         left = min(max(_LEAST_VIEW, board.width + 2), width)
         right, legend = width - left, clamp(height - board.height - 2, 0, 2)
         spare = height - 1 - _VERDICT_ROWS
