@@ -4,8 +4,8 @@ from antlab.error import InputError
 
 FILE_BYTES = 64_000_000
 GRID_SIDE = 2_000
-GRID_CELLS = GRID_SIDE**2  # of all a run's trails; an ant holds its pose in 26 bits
-PELLETS = 200_000  # and its meals in 18
+GRID_CELLS = GRID_SIDE**2  # of all a run's trails
+PELLETS = 200_000
 STEPS = 10_000_000
 TRAILS = 1_000
 PROGRAM_SIZE = 30_000  # the engine holds a subtree's size in 15 bits

@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from antlab.arrays import Bits, Words
+from antlab.arrays import Bits, Bytes, Indices, Words
 
 BLOCK = 32  # nodes
 SPAN_SHIFT, SPAN_BITS = 17, 0x7FFF
@@ -33,10 +33,21 @@ class _Vectors:
         return self.builder.bitcast(self.builder.gep(data, [index]), self.type.as_pointer())
 
     def load(self, array: Any, index: Any) -> Any:
-        return self.builder.load(self._address(array, index), align=4)
+        return self.builder.load(self._address(array, index), align=1)
 
     def store(self, block: Any, array: Any, index: Any) -> None:
-        self.builder.store(block, self._address(array, index), align=4)
+        self.builder.store(block, self._address(array, index), align=1)
+
+    def first(self, count: Any, block: Any) -> Any:
+        """The block's first `count` words, followed by zeros."""
+        wanted = self.builder.icmp_signed("<", self.places, self.repeated(count))
+        return self.builder.select(wanted, block, self.zeros)
+
+    def reduced(self, how: str, block: Any) -> Any:
+        name = f"llvm.vector.reduce.{how}.v{self.type.count}{self.word}"
+        kind = ir.FunctionType(self.word, [self.type])
+        function = cgutils.get_or_insert_function(self.builder.module, kind, name)
+        return self.builder.zext(self.builder.call(function, [block]), ir.IntType(64))
 
     def repeated(self, number: Any) -> Any:
         word = (
@@ -57,6 +68,20 @@ if TYPE_CHECKING:
     ) -> None:
         """Copy `node & keep`, plus `add` where the node's place plus its span passes `beyond`."""
 
+    def block_add(
+        source: Indices, start: int, even: int, odd: int, target: Indices, at: int
+    ) -> None:
+        """Copy eight numbers, adding `even` and `odd` to them in turn."""
+
+    def block_of_zeros(flags: Bytes, start: int) -> int:
+        """For 64 bytes, a bit for each that is 0."""
+
+    def block_differs(words: Words, one: int, other: int, count: int) -> bool:
+        """Whether the first `count` words of two blocks differ."""
+
+    def block_digest(words: Words, start: int, count: int) -> int:
+        """A 32-bit hash of the first `count` words."""
+
     def block_choose(
         rows: Bits, test: int, then: int, otherwise: int, flip: int, negate: int, at: int
     ) -> None:
@@ -69,15 +94,8 @@ else:
         def emit(context, builder, signature, arguments):
             array, start, count, field = arguments
             vectors = _Vectors(context, builder, nodes)
-            wanted = builder.icmp_signed("<", vectors.places, vectors.repeated(count))
             fields = builder.and_(vectors.load(array, start), vectors.repeated(field))
-            greatest = cgutils.get_or_insert_function(
-                builder.module,
-                ir.FunctionType(vectors.word, [vectors.type]),
-                f"llvm.vector.reduce.umax.v{BLOCK}{vectors.word}",
-            )
-            kept = builder.select(wanted, fields, vectors.zeros)
-            return builder.zext(builder.call(greatest, [kept]), ir.IntType(64))
+            return vectors.reduced("umax", vectors.first(count, fields))
 
         return types.int64(nodes, *[types.int64] * 3), emit
 
@@ -95,6 +113,52 @@ else:
             return context.get_dummy_value()
 
         return types.void(source, types.int64, source, *[types.int64] * 4), emit
+
+    @intrinsic
+    def block_differs(_, words, one, other, count):
+        def emit(context, builder, signature, arguments):
+            array, one, other, count = arguments
+            vectors = _Vectors(context, builder, words)
+            differences = builder.xor(vectors.load(array, one), vectors.load(array, other))
+            differs = builder.icmp_unsigned("!=", vectors.first(count, differences), vectors.zeros)
+            bits = builder.bitcast(differs, ir.IntType(BLOCK))
+            return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+        return types.boolean(words, *[types.int64] * 3), emit
+
+    @intrinsic
+    def block_digest(_, words, start, count):
+        def emit(context, builder, signature, arguments):
+            array, start, count = arguments
+            vectors = _Vectors(context, builder, words)
+            factors = ir.Constant(
+                vectors.type, [pow(0x2C9277B5, 1 + n, 2**31) for n in range(BLOCK)]
+            )
+            products = builder.mul(vectors.first(count, vectors.load(array, start)), factors)
+            return vectors.reduced("add", products)
+
+        return types.int64(words, types.int64, types.int64), emit
+
+    @intrinsic
+    def block_add(_, source, start, even, odd, target, at):
+        def emit(context, builder, signature, arguments):
+            from_array, start, even, odd, to_array, at = arguments
+            vectors = _Vectors(context, builder, source, 8)
+            is_odd = ir.Constant(ir.VectorType(ir.IntType(1), 8), [0, 1] * 4)
+            amounts = builder.select(is_odd, vectors.repeated(odd), vectors.repeated(even))
+            vectors.store(builder.add(vectors.load(from_array, start), amounts), to_array, at)
+            return context.get_dummy_value()
+
+        return types.void(source, *[types.int64] * 3, source, types.int64), emit
+
+    @intrinsic
+    def block_of_zeros(_, flags, start):
+        def emit(context, builder, signature, arguments):
+            vectors = _Vectors(context, builder, flags, 64)
+            are_zero = builder.icmp_unsigned("==", vectors.load(*arguments), vectors.zeros)
+            return builder.bitcast(are_zero, ir.IntType(64))
+
+        return types.uint64(flags, types.int64), emit
 
     @intrinsic
     def block_choose(_, rows, test, then, otherwise, flip, negate, at):

@@ -7,6 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from antlab.compiler.jit import inline
+
 if TYPE_CHECKING:
 
     def unsigned(value: Any) -> int: ...
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
         """The float that has these 64 bits."""
 
     def as_word(number: float) -> int: ...
+    def take_ticket(counter: Any) -> int:
+        """`counter[0]`, which it raises by one. No two threads get the same."""
+
     def either(condition: Any, one: int, other: int) -> int:
         """`one if condition else other`, without a branch for the processor to mispredict."""
 
@@ -57,3 +62,17 @@ else:
             return choice
 
         return types.int64(types.boolean, types.int64, types.int64), emit
+
+    @intrinsic
+    def take_ticket(_, counter):
+        def emit(context, builder, __, args):
+            data = context.make_array(counter)(context, builder, args[0]).data
+            return builder.atomic_rmw("add", data, ir.IntType(64)(1), "monotonic")
+
+        return types.int64(counter), emit
+
+
+@inline
+def bits_below(count: int) -> int:
+    """A word whose lowest `count` bits are set. The count may be anything."""
+    return ~unsigned(0) >> unsigned(max(0, 64 - count)) if count > 0 else unsigned(0)

@@ -100,7 +100,11 @@ class Population:
     def behaviours_in_parts(self) -> Iterator[NDArray[Any]]:
         task = self.settings.task
         for part in self._parts(int(task.most_error) if task.is_ant else task.cases):
-            yield self._observe(part, meals=True).meals if task.is_ant else task.error_table(part)
+            if task.is_ant:  # nothing that follows an ant's last meal bears on it
+                eaten = (task.most_error - part.totals).astype(np.int64)
+                yield self._observe(part, meals=True, meals_wanted=eaten).meals
+            else:
+                yield task.error_table(part)
 
     @cached_property
     def steps(self) -> Indices:
@@ -194,7 +198,7 @@ class Population:
             yield self._members.part(start, end)
             start = end
 
-    def _observe(self, part: Generation, **wanted: bool) -> Observations:
+    def _observe(self, part: Generation, **wanted: Any) -> Observations:
         if not self.settings.is_ant:
             raise InputError(f"only ants take steps, and this is {self.settings.problem_name}.")
         return observe(self.settings.trails, part.nodes, part.starts, stop=self._stop, **wanted)

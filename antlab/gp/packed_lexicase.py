@@ -11,7 +11,7 @@ A case that is met twice changes nothing, so cases are drawn where they would be
 
 from antlab.arrays import Bits, Indices
 from antlab.compiler.jit import inline, kernel
-from antlab.compiler.machine import count_ones, lowest_one, signed, unsigned
+from antlab.compiler.machine import bits_below, count_ones, lowest_one, signed, unsigned
 from antlab.compiler.rng import below
 from antlab.compiler.watch import spend
 from antlab.gp.generation import Generation
@@ -105,7 +105,7 @@ def _sift_last_words(shop: Workshop, selector: Selector, width: int, deciding: i
 @inline
 def _winning_place(shop: Workshop, selector: Selector, candidates: int, deciding: int) -> int:
     width, part = (candidates + 63) // 64, 0
-    pool = ~unsigned(0) >> unsigned(64 * width - candidates)
+    pool = bits_below(candidates - 64 * (width - 1))
     if width > 1:
         for word in range(width):
             selector.running[word] = pool if word == width - 1 else ~unsigned(0)

@@ -40,6 +40,7 @@ class Rules(NamedTuple):
     elite: int
     parents_compete: bool  # under `plus`, where the elite is all of the parents
     ties_to_child: bool
+    breaks_ties: bool
     smaller_wins_ties: bool
 
 
@@ -70,6 +71,7 @@ def rules_for(settings: "Settings") -> Rules:
         elite=settings.population if is_plus else settings.elite,
         parents_compete=is_plus,
         ties_to_child=settings.ties == "child",
+        breaks_ties=settings.tie_break is not None,
         smaller_wins_ties=settings.tie_break == "size",
     )
 

@@ -25,9 +25,15 @@ def beats(fitness: Floats, tie_breaks: Indices, one: int, other: int) -> bool:
 @inline
 def _winner(rules: Rules, shop: Workshop, fitness: Floats, tie_breaks: Indices) -> int:
     winner = below(shop.rng, len(fitness))
+    best = fitness[winner]
     for _ in range(rules.tournament_size - 1):
         entrant = below(shop.rng, len(fitness))
-        winner = either(beats(fitness, tie_breaks, entrant, winner), entrant, winner)
+        wins = (
+            beats(fitness, tie_breaks, entrant, winner)
+            if rules.breaks_ties
+            else fitness[entrant] < best
+        )
+        winner, best = either(wins, entrant, winner), min(best, fitness[entrant])
     spend(shop.watch, 4 * rules.tournament_size)
     return winner
 

@@ -23,6 +23,7 @@ from antlab.compiler.jit import inline, kernel
 from antlab.compiler.machine import signed
 from antlab.compiler.watch import Watch, spend, watching
 from antlab.gp.grammar import Grammar
+from antlab.recycling import recycled
 
 _OPCODE = 0xF | 0xF << 32
 # A scorer may mark the nodes that can bear on the score. A change to any other needs no scoring.
@@ -36,7 +37,7 @@ PADDING = 64  # spare words after the last tree: kernels read and write a little
 
 def new_nodes(grammar: Grammar, count: int) -> Words:
     """The system gives real memory only to the part that comes into use."""
-    return np.empty(count + PADDING, np.uint32 if len(grammar.arity) <= 16 else np.uint64)
+    return recycled(count + PADDING, np.uint32 if len(grammar.arity) <= 16 else np.uint64)
 
 
 @inline

@@ -60,7 +60,7 @@ def _choose(
     rules: Rules, shop: Workshop, archive: Archive, tried: Memo, draft: Draft, tree: Words
 ) -> int:
     """Breed until `tree` is worth an evaluation, and return its complexity."""
-    counts, table, before = archive.counts, tried.tables, archive.counts[CANDIDATES]
+    counts, before = archive.counts, archive.counts[CANDIDATES]
     # A stream for each evaluation, so that the length of a generation does not bear on the search.
     start_generation(shop.rng, rules.seed, counts[SPENT])
     if not has_room(tried, rules.max_size):
@@ -73,15 +73,16 @@ def _choose(
         _breed(rules, shop, archive, tree)
         if span(tree, 0) > rules.max_size:
             continue
-        length = compile_tree(tree, signed(0), draft, table, at)
+        length = compile_tree(tree, signed(0), draft, tried.tables, at)
+        table = tried.tables[at : at + length]
         # Simplest first: the allowance rises while candidates are refused, and falls as they pass.
         allowance = 1 + counts[CANDIDATES] // _CANDIDATES_AN_EVALUATION - counts[SPENT]
-        its_complexity = complexity(table, at, length)
+        its_complexity = complexity(table)
         if counts[CANDIDATES] - before > _MOST_REFUSALS or (
             its_complexity <= allowance
-            and heeds_food(table, at, length)
-            and not turns_back(table, at, length)
-            and travels(table, at, length)
+            and heeds_food(table)
+            and not turns_back(table)
+            and travels(table)
             and find_or_add(tried, length) == new
         ):
             return its_complexity

@@ -1,12 +1,14 @@
-"""What the archive search can tell of a controller without a trail.
-
-Each function takes the controller whose entries are `table[start : start + length]`.
-"""
+"""What the archive search can tell of a controller without a trail."""
 
 from antlab.compiler.jit import inline
-from antlab.compiler.machine import signed
-from antlab.problems.ant.controller import Table
-from antlab.problems.ant.world import FORWARD, STATE_SHIFT, TURN_LEFT, TURN_RIGHT
+from antlab.problems.ant.controller import (
+    FORWARD,
+    TURN_LEFT,
+    TURN_RIGHT,
+    Table,
+    action_of,
+    state_after,
+)
 
 _NO_FOOD, _FOOD = range(2)
 _EXCEPTION = 32  # in states: so many that the fewest exceptions come first, then the fewest states
@@ -14,28 +16,29 @@ _EXCEPTION = 32  # in states: so many that the fewest exceptions come first, the
 
 @inline
 def _action(table: Table, state: int, sensed: int) -> int:
-    return signed(table[state + sensed]) & 3
+    return action_of(table[2 * state + sensed])
 
 
 @inline
 def _next(table: Table, state: int, sensed: int) -> int:
-    return state + (signed(table[state + sensed]) >> STATE_SHIFT)
+    return state_after(table[2 * state + sensed])
 
 
 @inline
-def complexity(table: Table, start: int, length: int) -> int:
+def complexity(table: Table) -> int:
     """Its states, and its exceptions to the rule "with food ahead, eat it and start again"."""
     exceptions = 0
-    for state in range(start, start + length, 2):
+    for state in range(len(table) // 2):
         eats = _action(table, state, _FOOD) == FORWARD
-        exceptions += not (eats and _next(table, state, _FOOD) == start)
-    return length // 2 + _EXCEPTION * exceptions
+        exceptions += not (eats and _next(table, state, _FOOD) == 0)
+    return len(table) // 2 + _EXCEPTION * exceptions
 
 
 @inline
-def travels(table: Table, start: int, length: int) -> bool:
+def travels(table: Table) -> bool:
     """While it senses no food the ant gets somewhere: it neither stands nor circles."""
-    for _ in range(length // 2):  # by then it is in its round
+    start = 0
+    for _ in range(len(table) // 2):  # by then it is in its round
         start = _next(table, start, _NO_FOOD)
     state, x, y, dx, dy = start, 0, 0, 1, 0
     while True:
@@ -50,19 +53,19 @@ def travels(table: Table, start: int, length: int) -> bool:
 
 
 @inline
-def heeds_food(table: Table, start: int, length: int) -> bool:
+def heeds_food(table: Table) -> bool:
     """Wherever food ahead makes a difference, the ant moves onto it."""
-    for state in range(start, start + length, 2):
-        differs = table[state + _NO_FOOD] != table[state + _FOOD]
+    for state in range(len(table) // 2):
+        differs = table[2 * state + _NO_FOOD] != table[2 * state + _FOOD]
         if differs and _action(table, state, _FOOD) != FORWARD:
             return False
     return True
 
 
 @inline
-def turns_back(table: Table, start: int, length: int) -> bool:
+def turns_back(table: Table) -> bool:
     """While it senses no food, some turn is followed by the opposite one."""
-    for state in range(start, start + length, 2):
+    for state in range(len(table) // 2):
         opposite = TURN_LEFT + TURN_RIGHT - _action(table, state, _NO_FOOD)
         if _action(table, _next(table, state, _NO_FOOD), _NO_FOOD) == opposite:
             return True

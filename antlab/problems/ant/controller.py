@@ -9,20 +9,21 @@ the order in which they are first met, so trees that differ in dead code get equ
                                                    1     right, then 0    right, then 0
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from antlab.arrays import Indices, Words
 from antlab.compiler.jit import inline
-from antlab.compiler.machine import signed
-from antlab.gp.trees import BYPASSED, LIVE, ONE_SPAN, PADDING, opcode, span
-from antlab.problems.ant.primitives import CHOOSER, IF_FOOD_AHEAD, NAMES, TERMINALS
-from antlab.problems.ant.world import FORWARD, ONE_MEAL, STATE_SHIFT, TURN_LEFT, TURN_RIGHT
+from antlab.compiler.machine import either, signed
+from antlab.gp.trees import BYPASSED, LIVE, PADDING, opcode, span
+from antlab.problems.ant.primitives import CHOOSER, IF_FOOD_AHEAD, TERMINALS
 
-# State s has the entries 2s (no food ahead) and 2s + 1. An entry is laid out like an ant, to be
-# added to one: the distance to the next state's entries, a meal if it eats, and the action.
-Table = Indices
+# State s has the entries 2s (no food ahead) and 2s + 1. Each is 4 × the next state + the action.
+Table = Words
+# A turn's code is its quarter turns clockwise. HALT is a whole pass through the program without an
+# action, which ends the walk.
+FORWARD, TURN_RIGHT, HALT, TURN_LEFT = range(4)
 
 # A lead says where the program goes from some node, in three 16-bit fields: the terminal reached
 # with no food ahead, the one reached with food ahead, and the node at which the two part.
@@ -30,34 +31,47 @@ _NO_FOOD, _FOOD, _FORK = 0xFFFF, 0xFFFF << 16, 0xFFFF << 32
 _EACH_FIELD = 1 | 1 << 16 | 1 << 32
 
 
-def _by_opcode(terminal: int, test: int, other: int) -> Indices:
-    kinds = dict.fromkeys(TERMINALS, terminal) | {IF_FOOD_AHEAD: test}
-    return np.array([kinds.get(code, other) for code in range(len(NAMES))], np.int64)
+def _masks(code: int, is_bypassed: int) -> list[int]:
+    every = _NO_FOOD | _FOOD | _FORK
+    own = every if code in TERMINALS else _FORK if code == IF_FOOD_AHEAD else 0
+    from_next = 0 if code in TERMINALS else _FOOD if code == IF_FOOD_AHEAD else every
+    # A terminal is LIVE if it can act. A chooser always is: with one, code can run and yet not act.
+    return [own, from_next, -(code == IF_FOOD_AHEAD), -is_bypassed, LIVE * (code >= CHOOSER)]
 
 
-# Masks in place of branches, which the processor would mispredict at every other node.
-_FROM_SELF = _by_opcode(_NO_FOOD | _FOOD | _FORK, _FORK, 0)
-_FROM_NEXT = _by_opcode(0, _FOOD, _NO_FOOD | _FOOD | _FORK)
-_IS_TEST = _by_opcode(0, -1, 0)
-# A terminal is LIVE if it can act. A chooser always is: with one, code can run and yet not act.
-_ALWAYS_LIVE = LIVE * (np.arange(len(NAMES)) >= CHOOSER)
-_ACTIONS = np.array([[eats, TURN_LEFT, TURN_RIGHT] for eats in (FORWARD, FORWARD + ONE_MEAL)])
+# By a node's opcode and flags. Masks stand in for branches, which the processor would mispredict.
+_FLAGS = 2 * BYPASSED - 1
+_MASKS = np.array([_masks(word % LIVE, word // BYPASSED) for word in range(_FLAGS + 1)], np.int64)
+_OWN, _FROM_NEXT, _IS_TEST, _IS_BYPASSED, _ALWAYS_LIVE = range(5)
+_ACTIONS = np.array([FORWARD, TURN_LEFT, TURN_RIGHT])  # by opcode
+
+
+@inline
+def action_of(entry: Any) -> int:
+    return signed(entry) & 3
+
+
+@inline
+def state_after(entry: Any) -> int:
+    return signed(entry) >> 2
 
 
 class Draft(NamedTuple):
     """Room to compile one tree. Nodes count from its root; its size stands for its end."""
 
-    without_food: Indices  # by node: the terminal reached on entering it with no food ahead
-    on_arrival: Indices  # by node: the lead on arriving from the left
-    state_at: Indices  # by node: the state that forks there, or -1
+    by_node: Indices  # three numbers each, at 4 × the node plus the offsets below
     leads: Indices  # by state
     actors: Indices  # by table entry: the terminal that acts, or the size if none ever does
 
 
+_ARRIVAL = 0  # the lead on arriving from the left
+_WITHOUT_FOOD = 1  # the terminal reached on entering the node with no food ahead
+_STATE = 2  # the state that forks there, or -1
+
+
 def new_draft(size_limit: int) -> Draft:
     nodes = size_limit + PADDING
-    without_food, on_arrival, state_at, leads = np.zeros((4, nodes), np.int64)
-    return Draft(without_food, on_arrival, state_at, leads, np.zeros(2 * nodes, np.int64))
+    return Draft(*(np.empty(count * nodes, np.int64) for count in (4, 1, 2)))
 
 
 @inline
@@ -66,7 +80,7 @@ def most_entries(size: int) -> int:
 
 
 @inline
-def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
+def _find_leads(nodes: Words, root: int, size: int, by_node: Indices) -> None:
     """Backwards, since a node's lead follows from those of nodes to its right.
 
     A terminal leads to itself, and a progn where its first argument does. A test leads, with food,
@@ -74,57 +88,50 @@ def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
     the lead of whatever follows its subtree.
 
     So as not to branch, every node makes both look-ups. One that it does not need is masked to
-    place 0, which holds 0 until the root's turn.
+    the root's numbers, which are 0 until its turn.
     """
-    arrival, next_span = size * _EACH_FIELD, 0
-    draft.on_arrival[size] = arrival
-    draft.on_arrival[0] = draft.without_food[0] = 0
+    arrival, next_end = size * _EACH_FIELD, 0
+    by_node[4 * size + _ARRIVAL] = arrival
+    by_node[_ARRIVAL] = by_node[_WITHOUT_FOOD] = 0
     for node in range(size - 1, -1, -1):
-        word = signed(nodes[root + node])
-        code, bypassed = opcode(nodes, root + node), -(word // BYPASSED & 1)
-        own = node * _EACH_FIELD & _FROM_SELF[code]
-        own |= draft.without_food[node + 1 + next_span & _IS_TEST[code]]
-        next_span = word // ONE_SPAN
-        beyond = draft.on_arrival[node + next_span & bypassed]
-        entry = arrival & _FROM_NEXT[code] | own
-        draft.without_food[node] = entry & _NO_FOOD
-        draft.on_arrival[node] = arrival = entry & ~bypassed | beyond
-        draft.state_at[node] = -1
-        nodes[root + node] = (word & ~LIVE) | _ALWAYS_LIVE[code]
+        word, end = signed(nodes[root + node]), 4 * (node + span(nodes, root + node))
+        kind = word & _FLAGS
+        entry = (arrival & _MASKS[kind, _FROM_NEXT]) | (node * _EACH_FIELD & _MASKS[kind, _OWN])
+        entry |= by_node[(next_end & _MASKS[kind, _IS_TEST]) + _WITHOUT_FOOD]
+        nodes[root + node] = (word & ~LIVE) | _MASKS[kind, _ALWAYS_LIVE]
+        bypassed = _MASKS[kind, _IS_BYPASSED]
+        arrival = (entry & ~bypassed) | by_node[(end & bypassed) + _ARRIVAL]
+        by_node[4 * node + _ARRIVAL], by_node[4 * node + _WITHOUT_FOOD] = arrival, entry & _NO_FOOD
+        by_node[4 * node + _STATE], next_end = -1, end
 
 
 @inline
 def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) -> int:
     """Write the tree's table to `tables[at:]`, mark what is LIVE, and count the entries."""
-    size = span(nodes, root)
-    _find_leads(nodes, root, size, draft)
+    size, by_node = span(nodes, root), draft.by_node
+    _find_leads(nodes, root, size, by_node)
 
-    first = draft.on_arrival[0]
-    draft.leads[0] = first
-    draft.on_arrival[size + 1] = (size + 1) * _EACH_FIELD
-    draft.state_at[size + 1] = -1
-    draft.state_at[size] = draft.state_at[first >> 32] = 0
+    draft.leads[0] = first = by_node[_ARRIVAL]
+    halted = size + 1  # a state past the end, which an ant never leaves
+    by_node[4 * halted + _ARRIVAL], by_node[4 * halted + _STATE] = halted * _EACH_FIELD, -1
+    by_node[4 * size + _STATE] = by_node[4 * (first >> 32) + _STATE] = 0
     state, states = 0, 1
     while state < states:
-        lead = draft.leads[state]
         for food in range(2):
-            actor = lead >> 16 * food & 0xFFFF
-            if actor == size:  # the program ended first, and starts again
-                actor = first >> 16 * food & 0xFFFF
+            actor = (draft.leads[state] >> 16 * food) & 0xFFFF
+            # Where the program ends first, it starts again.
+            actor = either(actor == size, (first >> 16 * food) & 0xFFFF, actor)
             if actor < size:
-                action = _ACTIONS[food, opcode(nodes, root + actor)]
+                action = _ACTIONS[opcode(nodes, root + actor)]
                 nodes[root + actor] |= LIVE
             else:
-                # A whole pass without an action stops the ant. In the table it goes to a state
-                # past the end, where it turns on the spot for ever and so eats nothing more.
-                actor, action = size, TURN_LEFT
-            onward = draft.on_arrival[actor + 1]
-            following = draft.state_at[onward >> 32]
+                actor, action = size, HALT
+            onward = by_node[4 * (actor + 1) + _ARRIVAL]
+            following = by_node[4 * (onward >> 32) + _STATE]
             if following < 0:
-                draft.state_at[onward >> 32] = following = states
-                draft.leads[states] = onward
-                states += 1
+                by_node[4 * (onward >> 32) + _STATE] = following = states
+                draft.leads[states], states = onward, states + 1
             draft.actors[2 * state + food] = actor
-            tables[at + 2 * state + food] = 2 * (following - state) << STATE_SHIFT | action
+            tables[at + 2 * state + food] = 4 * following + action
         state += 1
     return 2 * states

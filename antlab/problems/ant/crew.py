@@ -1,21 +1,22 @@
-"""Shares a generation's walks among threads, each taking some of the trails."""
+"""Walks ants on all the trails, on one thread or with the trails shared among several."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
-from antlab.arrays import Bits, Indices
+from antlab.arrays import Indices
 from antlab.compiler.jit import kernel
+from antlab.compiler.machine import take_ticket
 from antlab.compiler.watch import Watch, new_watch
 from antlab.problems.ant.controller import Table
-from antlab.problems.ant.walk import Lanes, new_lanes, walk_trails
+from antlab.problems.ant.memo import Memo
+from antlab.problems.ant.walk import Lanes, new_lanes, walk
 from antlab.problems.ant.world import World
 from antlab.threads import cores
 
-# Waking a thread takes as long as a generation's ants take to walk some thousand steps each.
+# With fewer steps an ant, waking a thread takes longer than its share of a generation.
 _STEPS_A_THREAD = 8_000
 
 
@@ -25,44 +26,53 @@ def _pool() -> ThreadPoolExecutor:
 
 
 @kernel
-def _walk(
+def walk_trails(
     watch: Watch,
     world: World,
-    first: int,
-    end: int,
+    next_trail: Indices,
     tables: Table,
-    states: Indices,
+    starts: Indices,
     lanes: Lanes,
     shortcuts: bool,
 ) -> None:
-    walk_trails(watch, world, first, end, tables, states, lanes, shortcuts)
+    """Take trails until none is left. Afterwards `lanes.eaten` tells what was eaten on those."""
+    for lane in range(len(starts) - 1):
+        for word in range(lanes.eaten.shape[1]):
+            lanes.eaten[lane, word] = 0
+    while True:
+        trail = take_ticket(next_trail)
+        if trail >= len(world.starts):
+            return
+        walk(watch, world, world.horizon, trail, tables, starts, lanes, shortcuts)
 
 
 def crew_for(
-    world: World, tables: Table, states: Indices, eaten: Bits, threads: int, shortcuts: bool
+    world: World, memo: Memo, lanes: Lanes, threads: int, shortcuts: bool
 ) -> Callable[[int, int, int], None] | None:
-    """What walks the first so many of `states` on all trails, unless one thread is quicker."""
-    steps = np.cumsum(world.budgets)
-    threads = min(threads, len(steps), int(steps[-1]) // _STEPS_A_THREAD)
+    """`walk_trails` for some of the memo's records on several threads, unless one is quicker."""
+    threads = min(threads, len(world.starts), int(world.budgets.sum()) // _STEPS_A_THREAD)
     if threads < 2:
         return None
-    ends = steps.searchsorted(steps[-1] * np.arange(1, threads + 1) // threads) + 1
-    shares = [(*bounds, new_lanes(world)) for bounds in pairwise([0, *ends.tolist()])]
+    others = [new_lanes(world) for _ in range(threads - 1)]
 
-    def walk_share(share: tuple[int, int, Lanes], count: int, look: int) -> None:
-        first, end, lanes = share
-        _walk(new_watch(look), world, first, end, tables, states[:count], lanes, shortcuts)
-
-    def walk_all(count: int, look: int, _: int) -> None:
-        futures = [_pool().submit(walk_share, share, count, look) for share in shares[1:]]
+    def walk_all(first: int, count: int, look: int) -> None:
+        work = (
+            world,
+            np.zeros(1, np.int64),
+            memo.tables,
+            memo.table_starts[first : first + count + 1],
+        )
+        futures = {
+            _pool().submit(walk_trails, new_watch(look), *work, each, shortcuts): each
+            for each in others
+        }
         try:
-            walk_share(shares[0], count, look)
-            for future, share in zip(futures, shares[1:], strict=True):
-                # Other runs may keep the pool busy.
-                walk_share(share, count, look) if future.cancel() else future.result()
-        except BaseException:
-            wait([future for future in futures if not future.cancel()])
-            raise
-        eaten[:count] = np.bitwise_or.reduce([lanes.eaten[:count] for *_, lanes in shares])
+            walk_trails(new_watch(look), *work, lanes, shortcuts)
+        finally:
+            begun = [future for future in futures if not future.cancel()]  # the pool may be busy
+            wait(begun)
+        for future in begun:
+            future.result()
+            lanes.eaten[:count] |= futures[future].eaten[:count]
 
     return walk_all

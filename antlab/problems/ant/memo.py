@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from antlab.arrays import Bits, Indices, Words
+from antlab.compiler.blocks import BLOCK, block_differs, block_digest
 from antlab.compiler.jit import inline
 from antlab.compiler.machine import signed, unsigned
 from antlab.problems.ant.controller import Table, most_entries
+from antlab.recycling import recycled
 
 _ENTRIES_A_RECORD = 32
 RECORDS, UNSCORED = range(2)
@@ -28,7 +30,7 @@ def new_memo(records: int, words: int) -> Memo:
     kept = min(records, records * 64 // max(words, 1))
     return Memo(
         slots=np.zeros(4 * records, np.uint32),
-        tables=np.empty(_ENTRIES_A_RECORD * records, np.int64),
+        tables=recycled(_ENTRIES_A_RECORD * records, np.uint32),
         table_starts=np.zeros(kept + 1, np.int64),
         errors=np.empty((kept, words), np.uint64),
         counts=np.zeros(2, np.int64),
@@ -39,7 +41,7 @@ def new_memo(records: int, words: int) -> Memo:
 def has_room(memo: Memo, size: int) -> bool:
     records = memo.counts[RECORDS]
     table_end = memo.table_starts[records] + most_entries(size)
-    return bool(records < len(memo.errors) and table_end <= len(memo.tables))
+    return bool(records < len(memo.errors) and table_end + BLOCK <= len(memo.tables))
 
 
 @inline
@@ -55,20 +57,19 @@ def find_or_add(memo: Memo, length: int) -> int:
     tables, starts, new = memo.tables, memo.table_starts, memo.counts[RECORDS]
     at = starts[new]
     digest = unsigned(length)
-    for entry in range(at, at + length, 2):
-        pair = unsigned(tables[entry] ^ tables[entry + 1] << 8)
-        digest = (digest ^ pair ^ pair >> unsigned(40)) * unsigned(0x9E3779B97F4A7C15)
+    for offset in range(0, length, BLOCK):
+        digest += unsigned(block_digest(tables, at + offset, length - offset))
+        digest *= unsigned(0x9E3779B97F4A7C15)
     last_slot = len(memo.slots) - 1
     slot = signed(digest >> unsigned(40)) & last_slot
     while memo.slots[slot]:
         record = signed(memo.slots[slot]) - 1
         other = starts[record]
-        if starts[record + 1] - other == length:
-            differences = 0
-            for entry in range(length):
-                differences |= tables[at + entry] ^ tables[other + entry]
-            if not differences:
-                return record
+        differs = starts[record + 1] - other != length
+        for offset in range(0, length, BLOCK):
+            differs |= block_differs(tables, at + offset, other + offset, length - offset)
+        if not differs:
+            return record
         slot = (slot + 1) & last_slot
     memo.slots[slot] = new + 1
     return add(memo, length)

@@ -14,14 +14,23 @@ from antlab.gp.trees import BYPASSED, opcode, span
 from antlab.problems.ant.controller import Draft, Table, compile_tree, new_draft
 from antlab.problems.ant.food_ahead import Horizon, laid_by, set_pellets
 from antlab.problems.ant.primitives import IF_FOOD_AHEAD
+from antlab.problems.ant.step import (
+    CELL,
+    MEALS,
+    PLACES_AN_ENTRY,
+    Plan,
+    brought_home,
+    first_ant,
+    pellet_ahead,
+    step,
+    write_plan,
+)
 from antlab.problems.ant.trail import Trail
-from antlab.problems.ant.walk import place_ahead, step
 from antlab.problems.ant.world import (
     FIRST_PELLET,
-    MEALS,
-    ONE_MEAL,
-    POSE_BITS,
-    STATE_SHIFT,
+    MEAL_SHIFT,
+    ROW_SHIFT,
+    STRIDE,
     World,
     build_world,
 )
@@ -34,24 +43,27 @@ class Observations(NamedTuple):
     eaten: Indices  # by ant
     meals: NDArray[np.int32]  # by ant and pellet: the step on which it was eaten, or 0
     poses: Indices  # by ant and trail: the last
-    visits: Indices  # by node: whether it ran or, beside a log, how often
-    log: Words  # for a lone ant, by step: the pose after it, the node that acted, food ahead
+    visits: Indices  # by node: whether it ran or, beside poses, how often
+    log: Indices  # for a lone ant, by step: the pose before it, the node that acted, food ahead
 
 
 class Observer(NamedTuple):
     world: World
     draft: Draft
     table: Table
+    plan: Plan
     food: Bytes
     trips: Indices
     seen: Observations
+    meals_wanted: Indices  # by ant, if it may stop after so many
 
 
 def new_observer(world: World, size_limit: int, seen: Observations) -> Observer:
     draft = new_draft(size_limit)
-    table, trips = np.zeros((2, len(draft.actors)), np.int64)
+    table, trips = np.empty(len(draft.actors), np.uint32), np.empty_like(draft.actors)
+    plan = np.empty(PLACES_AN_ENTRY * len(table), np.int64)
     food = np.zeros(FIRST_PELLET + 64 + world.first_cases[-1], np.uint8)
-    return Observer(world, draft, table, food, trips, seen)
+    return Observer(world, draft, table, plan, food, trips, seen, np.zeros(0, np.int64))
 
 
 def new_observations(
@@ -69,7 +81,7 @@ def new_observations(
         meals=np.zeros((ants * meals, world.first_cases[-1]), np.int32),
         poses=np.zeros((ants * poses, len(world.starts)), np.int64),
         visits=np.zeros(nodes, np.int64),
-        log=np.zeros((log, 3), np.uint32),
+        log=np.empty((log, 3), np.int64),
     )
 
 
@@ -98,11 +110,18 @@ def follow(nodes: Words, root: int, trips: Indices, visits: Indices) -> None:
 
 
 @inline
+def _pose(world: World, trail: int, ant: int) -> int:
+    """4 × the cell on which it stands + its heading."""
+    heading = (ant >> ROW_SHIFT) % 8 // 2
+    return 4 * (brought_home(world, ant - world.ahead[trail, heading]) & CELL) + heading
+
+
+@inline
 def _walk_alone(
     observer: Observer, horizon: Horizon | None, trail: int, size: int, who: int
 ) -> int:
     """Returns the steps that it took to know the outcome."""
-    world, draft, table, food, trips, seen = observer
+    world, draft, _, plan, food, trips, seen, meals_wanted = observer
     first_case, end_case = world.first_cases[trail], world.first_cases[trail + 1]
     first_place, budget = FIRST_PELLET + first_case % 64, world.budgets[trail]
     for place in range(first_place, first_place + end_case - first_case):
@@ -112,51 +131,60 @@ def _walk_alone(
         laid = horizon.first_ends[trail]
         set_pellets(horizon, food, row, laid, end_case, 0)
 
-    walks_to_the_end = len(seen.poses) or len(seen.log)
-    ant, actor, steps = world.starts[trail], -1, 0
-    mark, marks_actor, renewal, is_circling = -1, -1, 8, False
-    while steps < budget and ant & MEALS < (end_case - first_case) * ONE_MEAL:
-        after, ahead = step(world.moves, table, food, row, ant)
-        trips[2 * actor + 2 + ahead] += 1
-        actor = draft.actors[(ant >> STATE_SHIFT) + ahead]
-        if actor == size:
-            break
-        if len(seen.log):
-            seen.log[steps, 0], seen.log[steps, 1], seen.log[steps, 2] = (
-                after & POSE_BITS,
-                actor,
-                ahead,
-            )
-        steps += 1
-        if (after ^ ant) & MEALS:
-            place, renewal = place_ahead(world.moves, ant), min(renewal, steps + 32)
-            if len(seen.meals):
-                seen.meals[who, first_case + place - first_place] = steps
-            if horizon is not None:
-                end = laid_by(horizon, world.first_cases, trail, place)
-                laid = set_pellets(horizon, food, row, laid, end, 1)
-        ant = after
-        is_circling = ant == mark and actor == marks_actor and not walks_to_the_end
-        if is_circling:
-            break
-        if steps == renewal:
-            mark, marks_actor, renewal = ant, actor, 3 * steps
-    seen.steps[who] += budget if is_circling else steps
-    seen.eaten[who] += (ant & MEALS) // ONE_MEAL
+    ant, actor, steps, left = first_ant(world, trail, row), -1, 0, end_case - first_case
+    if len(meals_wanted):
+        left = min(left, meals_wanted[who] - seen.eaten[who])
+    mark, marks_actor, renewal, end = -1, -1, 0, budget if left else 0
+    while steps < end:
+        stride_end = min(end, steps + STRIDE)
+        while steps < stride_end:
+            pellet, before, last_actor = pellet_ahead(world, ant), ant, actor
+            # A lone ant is quicker with a branch, where the processor bets on no food.
+            if food[pellet]:
+                actor, ahead = draft.actors[(ant >> ROW_SHIFT) // 8 * 2 + 1], 1
+                ant = step(plan, food, pellet, signed(1), ant)
+                if not food[pellet]:
+                    left, renewal = left - 1, steps
+                    if len(seen.meals):
+                        seen.meals[who, first_case + pellet - first_place] = steps + 1
+                    if horizon is not None:
+                        reach = laid_by(horizon, world.first_cases, trail, pellet)
+                        laid = set_pellets(horizon, food, row, laid, reach, 1)
+                    if not left:
+                        end = stride_end = steps + 1
+            else:
+                actor, ahead = draft.actors[(ant >> ROW_SHIFT) // 8 * 2], 0
+                ant = step(plan, food, row, row, ant)
+            trips[2 * last_actor + 2 + ahead] += 1
+            if actor == size:  # it has halted
+                ant, end = before, steps
+                break
+            if len(seen.log):
+                seen.log[steps, 0] = _pose(world, trail, before)
+                seen.log[steps, 1], seen.log[steps, 2] = actor, ahead
+            steps += 1
+        ant = brought_home(world, ant)
+        if ant == mark and actor == marks_actor and not len(seen.poses):
+            break  # it goes round for ever
+        if steps >= renewal:
+            mark, marks_actor, renewal = ant, actor, 2 * steps + 8 * STRIDE
+    seen.steps[who] += end
+    seen.eaten[who] += (ant & MEALS) >> MEAL_SHIFT
     if len(seen.poses):
-        seen.poses[who, trail] = ant & POSE_BITS
+        seen.poses[who, trail] = _pose(world, trail, ant)
     return steps
 
 
 @inline
 def observe_tree(watch: Watch, observer: Observer, nodes: Words, root: int, who: int) -> None:
-    world, size = observer.world, span(nodes, root)
-    compile_tree(nodes, root, observer.draft, observer.table, signed(0))
+    world, size, start = observer.world, span(nodes, root), signed(0)
+    entries = compile_tree(nodes, root, observer.draft, observer.table, start)
     for trip in range(2 * size + 2):
         observer.trips[trip] = 0
     observer.seen.steps[who] = observer.seen.eaten[who] = 0
     for trail in range(len(world.starts)):
-        spend(watch, 8 * _walk_alone(observer, world.horizon, trail, size, who))
+        write_plan(world, trail, observer.table, start, entries, observer.plan, start)
+        spend(watch, 4 * _walk_alone(observer, world.horizon, trail, size, who) + entries)
     spend(watch, 8 * size + world.first_cases[len(world.starts)])
 
 
@@ -175,6 +203,7 @@ def observe(
     starts: Indices,
     *,
     meals: bool = False,
+    meals_wanted: Indices | None = None,
     poses: bool = False,
     visits: bool = False,
     log: bool = False,
@@ -186,6 +215,8 @@ def observe(
         world, len(starts) - 1, meals=meals, poses=poses, nodes=count, log=trails[0].steps * log
     )
     observer = new_observer(world, int(np.diff(starts).max(initial=0)), seen)
+    if meals_wanted is not None:
+        observer = observer._replace(meals_wanted=meals_wanted)
     with watching(stop) as watch:
         _observe(watch, observer, nodes, starts)
     return seen

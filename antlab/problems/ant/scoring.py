@@ -7,13 +7,13 @@ import numpy as np
 from antlab.arrays import Bits, Indices
 from antlab.compiler.calls import call_python, handle_of
 from antlab.compiler.jit import inline, kernel
-from antlab.compiler.machine import as_word, count_ones, signed, unsigned
+from antlab.compiler.machine import as_word, bits_below, count_ones
 from antlab.compiler.watch import LOOK, Watch, spend
 from antlab.gp.generation import TWIN, Generation, copy_score, words_for
 from antlab.gp.search import Scoring
 from antlab.gp.trees import span
-from antlab.problems.ant.controller import compile_tree
-from antlab.problems.ant.crew import crew_for
+from antlab.problems.ant.controller import compile_tree, most_entries
+from antlab.problems.ant.crew import crew_for, walk_trails
 from antlab.problems.ant.memo import (
     RECORDS,
     UNSCORED,
@@ -25,8 +25,9 @@ from antlab.problems.ant.memo import (
     new_memo,
 )
 from antlab.problems.ant.observation import Observer, new_observations, new_observer, observe_tree
+from antlab.problems.ant.step import MOST_PLACES, PLACES_AN_ENTRY
 from antlab.problems.ant.trail import Trail
-from antlab.problems.ant.walk import LANES, Lanes, new_lanes, walk_trails
+from antlab.problems.ant.walk import LANES, Lanes, new_lanes
 from antlab.problems.ant.world import build_world
 
 _RECORDS = 1 << 14  # more would save few ants, and fall out of the processor's cache
@@ -37,7 +38,7 @@ class Scorer(NamedTuple):
     memo: Memo
     lanes: Lanes
     records: Indices  # by individual
-    waiting: Indices  # the first states of the controllers that have yet to walk
+    next_trail: Indices
     crew: int  # the handle of a function that shares walks among threads, or 0
     evaluations: Indices
     trails_are_cases: bool
@@ -54,14 +55,13 @@ def ant_scoring(
 ) -> Scoring:
     world = build_world(trails)
     memo, lanes = new_memo(_RECORDS, words_for(int(world.first_cases[-1]))), new_lanes(world)
-    waiting = np.zeros(LANES, np.int64)
-    crew = crew_for(world, memo.tables, waiting, lanes.eaten, threads, shortcuts)
+    crew = crew_for(world, memo, lanes, threads, shortcuts)
     scorer = Scorer(
         observer=new_observer(world, size_limit, new_observations(world, 1)),
         memo=memo,
         lanes=lanes,
         records=np.zeros(population, np.int64),
-        waiting=waiting,
+        next_trail=np.zeros(1, np.int64),
         crew=handle_of(crew) if crew else 0,
         evaluations=np.zeros(1, np.int64),
         trails_are_cases=trails_are_cases,
@@ -71,27 +71,20 @@ def ant_scoring(
 
 
 @inline
-def _bits_below(count: int) -> int:
-    return ~unsigned(0) >> unsigned(max(0, 64 - count)) if count > 0 else unsigned(0)
-
-
-@inline
 def _walk_waiting(watch: Watch, scorer: Scorer, count: int) -> None:
     """Walk the memo's last `count` controllers, and record the pellets that each leaves."""
-    world, memo, trails = scorer.observer.world, scorer.memo, len(scorer.observer.world.starts)
-    if scorer.crew:
-        call_python(scorer.crew, count, watch[LOOK], 0)
+    world, memo, lanes = scorer.observer.world, scorer.memo, scorer.lanes
+    first, trails = memo.counts[RECORDS] - count, len(world.starts)
+    if scorer.crew and count:
+        call_python(scorer.crew, first, count, watch[LOOK])
         spend(watch, 100 * count * trails)
-    else:
-        states, first = scorer.waiting[:count], signed(0)
-        walk_trails(
-            watch, world, first, trails, memo.tables, states, scorer.lanes, scorer.shortcuts
-        )
-    for ant in range(count):
-        record = memo.counts[RECORDS] - count + ant
+    elif count:
+        scorer.next_trail[0], starts = 0, memo.table_starts[first : first + count + 1]
+        walk_trails(watch, world, scorer.next_trail, memo.tables, starts, lanes, scorer.shortcuts)
+    for lane in range(count):
         for word in range(memo.errors.shape[1]):
-            pellets = _bits_below(world.first_cases[trails] - 64 * word)
-            memo.errors[record, word] = pellets & ~scorer.lanes.eaten[ant, word]
+            pellets = bits_below(world.first_cases[trails] - 64 * word)
+            memo.errors[first + lane, word] = pellets & ~lanes.eaten[lane, word]
     scorer.evaluations[0] += count * trails
 
 
@@ -99,7 +92,7 @@ def _walk_waiting(watch: Watch, scorer: Scorer, count: int) -> None:
 def _count_between(errors: Bits, record: int, start: int, end: int) -> int:
     count = 0
     for word in range(start // 64, (end + 63) // 64):
-        wanted = _bits_below(end - 64 * word) & ~_bits_below(start - 64 * word)
+        wanted = bits_below(end - 64 * word) & ~bits_below(start - 64 * word)
         count += count_ones(errors[record, word] & wanted)
     return count
 
@@ -126,19 +119,19 @@ def score(watch: Watch, scorer: Scorer, children: Generation, parents: Generatio
         if memo.counts[UNSCORED] or not has_room(memo, span(nodes, children.starts[start])):
             forget(memo)
         memo.counts[UNSCORED] = True
-        waiting, stop = 0, start
+        waiting, stop, first_entry = 0, start, memo.table_starts[memo.counts[RECORDS]]
         while stop < end and waiting < LANES:
             if children.origins[stop, TWIN] >= 0 and scorer.shortcuts:
                 scorer.records[stop] = -1
             else:
                 root, new = children.starts[stop], memo.counts[RECORDS]
-                if not has_room(memo, span(nodes, root)):
-                    break
                 at = memo.table_starts[new]
+                places = PLACES_AN_ENTRY * (at - first_entry + most_entries(span(nodes, root)))
+                if places > MOST_PLACES or not has_room(memo, span(nodes, root)):
+                    break
                 length = compile_tree(nodes, root, scorer.observer.draft, memo.tables, at)
                 record = find_or_add(memo, length) if scorer.shortcuts else add(memo, length)
                 scorer.records[stop] = record
-                scorer.waiting[waiting] = at
                 waiting += record == new
                 spend(watch, 4 * span(nodes, root))
             stop += 1

@@ -15,7 +15,7 @@ from antlab.gp.trees import pack
 from antlab.problems.ant.observation import follow, observe
 from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.trail import HEADINGS, Cell, Trail, load_trail
-from antlab.problems.ant.world import CELL, POSE, build_world
+from antlab.problems.ant.world import poses_on
 from antlab.program import Program, as_program, as_programs
 
 TrailSource = Trail | str | os.PathLike[str]
@@ -106,19 +106,18 @@ def trace(
 ) -> Trace:
     program, trail = as_program(program, ANT), _trail(trail, steps)
     nodes, starts = pack(grammar_of(ANT), [program.genes])
-    seen = observe((trail,), nodes, starts, meals=True, visits=True, log=True)
+    seen = observe((trail,), nodes, starts, meals=True, poses=True, visits=True, log=True)
     eaten, used = int(seen.eaten[0]), int(seen.steps[0])
-    poses, actors, food_ahead = seen.log[:used].T.astype(np.int64)
-    cells, within = np.divmod(np.concatenate([build_world((trail,)).starts, poses]), CELL)
+    x, y, heading = poses_on((trail,), np.concatenate([seen.log[:used, :1], seen.poses])).T.copy()
     return Trace(
         program,
         trail,
         Score(eaten, len(trail.food) - eaten, used),
-        x=cells % trail.width,
-        y=cells // trail.width,
-        heading=within // POSE,
-        actors=actors,
-        food_ahead=food_ahead.astype(bool),
+        x=x,
+        y=y,
+        heading=heading,
+        actors=seen.log[:used, 1].copy(),
+        food_ahead=seen.log[:used, 2].astype(bool),
         meals=seen.meals[0],
         visits=seen.visits,
         _nodes=nodes,

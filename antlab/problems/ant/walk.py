@@ -1,179 +1,170 @@
-"""The ant: one step, and many ants taking their steps side by side."""
+"""Many ants taking their steps side by side.
+
+One ant's step waits on three loads in a row. With many ants the processor overlaps them.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from antlab.arrays import Bits, Bytes, Indices
-from antlab.compiler.jit import inline, routine
-from antlab.compiler.machine import either, signed, unsigned
+from antlab.compiler.blocks import block_of_zeros
+from antlab.compiler.jit import inline
+from antlab.compiler.machine import either, signed
 from antlab.compiler.watch import Watch, spend
 from antlab.gp.generation import words_for
 from antlab.problems.ant.controller import Table
 from antlab.problems.ant.food_ahead import Horizon, laid_by, set_pellets
-from antlab.problems.ant.world import (
+from antlab.problems.ant.step import (
     MEALS,
-    ONE_MEAL,
-    PELLET_AHEAD,
-    POSE_BITS,
-    STATE_SHIFT,
-    Moves,
-    World,
+    MOST_PLACES,
+    PLACES_AN_ENTRY,
+    Plan,
+    brought_home,
+    first_ant,
+    pellet_ahead,
+    step,
+    write_plan,
 )
+from antlab.problems.ant.world import FIRST_PELLET, MEAL_SHIFT, STRIDE, World
+from antlab.recycling import recycled
 
-# One ant's step waits on four loads in a row. With many ants the processor overlaps them.
-LANES = 128
-_STRIDE = 16  # steps between looks for ants that are done
-_RENEWALS = 0o4444444440  # 32, 256, 2,048, ...
-_CIRCLING = -1
-_ONES = 0x0101010101010101
-
-
-@inline
-def place_ahead(moves: Moves, ant: int) -> int:
-    """Where in the ant's row of food the cell ahead is. Every empty cell is at place 0."""
-    return signed(moves[(ant & POSE_BITS) + PELLET_AHEAD])
-
-
-@inline
-def step(moves: Moves, tables: Table, food: Bytes, row: int, ant: int) -> tuple[int, int]:
-    """Sense, act and eat. Returns the ant as it then is, and whether food was ahead."""
-    pellet = row + place_ahead(moves, ant)
-    ahead = signed(food[pellet])
-    entry = tables[(ant >> STATE_SHIFT) + ahead]
-    food[pellet] = ahead & entry  # only a turn is odd, so only a turn leaves the pellet
-    ant += entry
-    return ant + moves[ant & POSE_BITS], ahead
+_TEAM = 6
+LANES = 21 * _TEAM
+_TOO_SOON = 2 | 4 | 8 | 16  # strides without a meal. Most rounds take longer.
 
 
 class Lanes(NamedTuple):
+    """An ant that is done changes lanes with the last. It may walk on there, to fill a team."""
+
     ants: Indices
-    marks: Indices  # the ant as it was a while ago, or _CIRCLING once it has been so again
-    hungers: Indices  # steps since the stride in which it last ate
-    owners: Indices
-    laid: Indices  # with a horizon, the number up to which its pellets have been laid out
+    rows: Indices  # where its food begins
+    marks: Indices  # the ant as it was a while ago
+    hungers: Indices  # strides since the one in which it last ate
+    laid: Indices  # with a horizon, by row: the number up to which pellets have been laid out
+    plans: Plan
     food: Bytes  # a row an ant, a byte a pellet
-    food_words: Bits  # the same memory, by rows of words
-    eaten: Bits  # by owner, a bit a pellet
+    eaten: Bits  # a row an ant, a bit a pellet
 
 
 def new_lanes(world: World) -> Lanes:
     first, last = world.first_cases[:-1], world.first_cases[1:]
-    words = np.zeros((LANES, 1 + (max(last - first // 64 * 64) + 7) // 8), np.uint64)
-    ants, marks, hungers, owners, laid = np.zeros((5, LANES), np.int64)
+    width = FIRST_PELLET + 64 * words_for(int(max(last - first // 64 * 64)))
+    ants, rows, marks, hungers, laid = np.zeros((5, LANES), np.int64)
+    plans, food = recycled(MOST_PLACES, np.int64), np.zeros(LANES * width, np.uint8)
     eaten = np.zeros((LANES, words_for(int(last[-1]))), np.uint64)
-    return Lanes(ants, marks, hungers, owners, laid, words.view(np.uint8).reshape(-1), words, eaten)
+    return Lanes(ants, rows, marks, hungers, laid, plans, food, eaten)
 
 
-@routine
-def _march(
-    world: World,
-    horizon: Horizon | None,
-    trail: int,
-    tables: Table,
-    lanes: Lanes,
-    count: int,
-    steps: int,
+@inline
+def _whole_teams(count: int) -> int:
+    return (count + _TEAM - 1) // _TEAM * _TEAM
+
+
+@inline
+def _pellet(world: World, lanes: Lanes, lane: int) -> int:
+    return signed(lanes.rows[lane]) + pellet_ahead(world, lanes.ants[lane])
+
+
+@inline
+def _step(
+    world: World, horizon: Horizon | None, trail: int, lanes: Lanes, lane: int, pellet: int
 ) -> None:
-    """The hottest loop. It is flat, since an inner one would end unforeseen whenever ants leave."""
-    ants, marks, width = lanes.ants, lanes.marks, 8 * lanes.food_words.shape[1]
-    lane = 0
-    for _ in range(steps * count):
-        before = ants[lane]
-        ants[lane] = ant = step(world.moves, tables, lanes.food, lane * width, before)[0]
-        if horizon is not None and (ant ^ before) & MEALS:
-            end = laid_by(horizon, world.first_cases, trail, place_ahead(world.moves, before))
-            lanes.laid[lane] = set_pellets(
-                horizon, lanes.food, lane * width, lanes.laid[lane], end, 1
+    food, row, ant = lanes.food, lanes.rows[lane], lanes.ants[lane]
+    lanes.ants[lane] = after = step(lanes.plans, food, pellet, signed(food[pellet]), ant)
+    if horizon is not None and (after ^ ant) & MEALS:
+        owner, end = (
+            row * LANES // len(food),
+            laid_by(horizon, world.first_cases, trail, pellet - row),
+        )
+        lanes.laid[owner] = set_pellets(horizon, food, row, lanes.laid[owner], end, 1)
+
+
+@inline
+def _march(
+    world: World, horizon: Horizon | None, trail: int, lanes: Lanes, count: int, steps: int
+) -> None:
+    """The hottest loop. A load may have to wait until the processor knows where every earlier
+    store goes. So a whole team looks ahead before any of it eats."""
+    for _ in range(steps):
+        for lane in range(0, count, _TEAM):
+            pellets = (
+                _pellet(world, lanes, lane),
+                _pellet(world, lanes, lane + 1),
+                _pellet(world, lanes, lane + 2),
+                _pellet(world, lanes, lane + 3),
+                _pellet(world, lanes, lane + 4),
+                _pellet(world, lanes, lane + 5),
             )
-        if ant == marks[lane]:
-            marks[lane] = _CIRCLING
-        lane = either(lane + 1 == count, 0, lane + 1)
+            for member in range(_TEAM):
+                _step(world, horizon, trail, lanes, lane + member, pellets[member])
 
 
 @inline
 def _is_time_for_a_new_mark(hunger: int) -> bool:
-    """After each meal, and then ever more seldom, so that a round of any length is seen (Brent)."""
-    return ((hunger & (hunger - 1)) | (hunger & ~_RENEWALS)) == 0
+    """After a meal, and then ever more seldom, so that a round of any length is seen (Brent)."""
+    is_a_power_of_two = (hunger & (hunger - 1)) == 0
+    return is_a_power_of_two & ((hunger & _TOO_SOON) == 0)
 
 
 @inline
-def _low_bits(eight_bytes: int) -> int:
-    """A byte made of each byte's lowest bit. The product gathers them at its top."""
-    return (eight_bytes * unsigned(0x0102040810204080)) >> unsigned(56)
+def _drop_finished(world: World, lanes: Lanes, count: int, pellets: int, shortcuts: bool) -> int:
+    """An ant that is back at its mark has eaten nothing since, and so goes round for ever."""
+    ants, rows, marks, hungers = lanes.ants, lanes.rows, lanes.marks, lanes.hungers
+    for lane in range(count, _whole_teams(count)):
+        ants[lane] = brought_home(world, ants[lane])
+    for lane in range(count - 1, -1, -1):
+        ant, mark = brought_home(world, ants[lane]), marks[lane]
+        ants[lane] = ant
+        hungers[lane] = hunger = either((ant ^ mark) & MEALS != 0, 0, hungers[lane] + 1)
+        marks[lane] = either(_is_time_for_a_new_mark(hunger), ant, mark)
+        if ((ant == mark) | (ant & MEALS == pellets << MEAL_SHIFT)) & shortcuts:
+            count -= 1
+            ants[lane], ants[count] = ants[count], ant
+            rows[lane], rows[count] = rows[count], rows[lane]
+            marks[lane], hungers[lane] = marks[count], hungers[count]
+    return count
 
 
 @inline
-def _retire(lanes: Lanes, lane: int, last: int, words: int, first_word: int) -> None:
-    """Note the pellets eaten, and give the lane to the last ant."""
-    food, owner, eaten = lanes.food_words, lanes.owners[lane], unsigned(0)
-    for word in range(words):
-        eaten |= _low_bits(food[lane, word + 1] ^ unsigned(_ONES)) << unsigned(word % 8 * 8)
-        food[lane, word + 1] = food[last, word + 1]
-        if word % 8 == 7 or word == words - 1:
-            lanes.eaten[owner, first_word + word // 8] |= eaten
-            eaten = unsigned(0)
-    lanes.ants[lane], lanes.marks[lane] = lanes.ants[last], lanes.marks[last]
-    lanes.hungers[lane], lanes.owners[lane] = lanes.hungers[last], lanes.owners[last]
-
-
-@inline
-def _walk(
+def walk(
     watch: Watch,
     world: World,
     horizon: Horizon | None,
     trail: int,
     tables: Table,
-    states: Indices,
+    starts: Indices,
     lanes: Lanes,
     shortcuts: bool,
 ) -> None:
-    ants, marks, hungers, count = lanes.ants, lanes.marks, lanes.hungers, len(states)
+    """Put the controllers that lie between `starts` on the trail, and add to `lanes.eaten`."""
     first_case, end_case = world.first_cases[trail], world.first_cases[trail + 1]
-    steps_left, pellets = world.budgets[trail], end_case - first_case
-    words, width = (first_case % 64 + pellets + 7) // 8, 8 * lanes.food_words.shape[1]
-    for lane in range(count):
-        ants[lane] = marks[lane] = states[lane] << STATE_SHIFT | world.starts[trail]
-        lanes.owners[lane], hungers[lane] = lane, 0
-        for word in range(1, words + 1):
-            lanes.food_words[lane, word] = _ONES
+    first_word, words = first_case // 64, (first_case % 64 + end_case - first_case + 63) // 64
+    count, width, food = len(starts) - 1, len(lanes.food) // LANES, lanes.food
+    for lane in range(_whole_teams(count)):
+        at, row = 0, lane * width  # copies of the first ant fill the last team
+        if lane < count:
+            at = PLACES_AN_ENTRY * (starts[lane] - starts[0])
+            write_plan(world, trail, tables, starts[lane], starts[lane + 1], lanes.plans, at)
+        lanes.ants[lane] = lanes.marks[lane] = first_ant(world, trail, at)
+        lanes.rows[lane], lanes.hungers[lane] = row, 0
+        for place in range(FIRST_PELLET, FIRST_PELLET + 64 * words):
+            food[row + place] = 1
         if horizon is not None:
             lanes.laid[lane] = horizon.first_ends[trail]
-            set_pellets(horizon, lanes.food, lane * width, lanes.laid[lane], end_case, 0)
-    spend(watch, count * words)
+            set_pellets(horizon, food, row, lanes.laid[lane], end_case, 0)
+    spend(watch, count * words * 8)
 
-    while count:
-        _march(world, horizon, trail, tables, lanes, count, min(_STRIDE, steps_left))
-        spend(watch, 2 * count * _STRIDE)
-        steps_left -= _STRIDE
-        # An ant that is back at its mark has eaten nothing since, and so goes round for ever.
-        for lane in range(count - 1, -1, -1):
-            ant, mark = ants[lane], marks[lane]
-            hungers[lane] = hunger = either((ant ^ mark) & MEALS != 0, 0, hungers[lane] + _STRIDE)
-            marks[lane] = either(_is_time_for_a_new_mark(hunger), ant, mark)
-            is_done = (mark == _CIRCLING) | (ant & MEALS == pellets * ONE_MEAL)
-            if (is_done & shortcuts) | (steps_left <= 0):
-                count -= 1
-                if horizon is not None:  # what was never laid out is uneaten
-                    set_pellets(horizon, lanes.food, lane * width, lanes.laid[lane], end_case, 1)
-                    lanes.laid[lane] = lanes.laid[count]
-                _retire(lanes, lane, count, words, first_case // 64)
+    walking, steps_left = count, world.budgets[trail]
+    while walking and steps_left > 0:
+        _march(world, horizon, trail, lanes, walking, min(STRIDE, steps_left))
+        spend(watch, walking * STRIDE)
+        walking = _drop_finished(world, lanes, walking, end_case - first_case, shortcuts)
+        steps_left -= STRIDE
 
-
-@inline
-def walk_trails(
-    watch: Watch,
-    world: World,
-    first: int,
-    end: int,
-    tables: Table,
-    states: Indices,
-    lanes: Lanes,
-    shortcuts: bool,
-) -> None:
-    """Put the controller at `states[i]` on those trails, and note its meals in `lanes.eaten[i]`."""
-    for owner in range(len(states)):
-        for word in range(lanes.eaten.shape[1]):
-            lanes.eaten[owner, word] = 0
-    for trail in range(first, end):
-        _walk(watch, world, world.horizon, trail, tables, states, lanes, shortcuts)
+    for lane in range(count):
+        if horizon is not None:  # what was never laid out is uneaten
+            set_pellets(horizon, food, lane * width, lanes.laid[lane], end_case, 1)
+        for word in range(words):
+            gone = block_of_zeros(food, lane * width + FIRST_PELLET + 64 * word)
+            lanes.eaten[lane, first_word + word] |= gone

@@ -25,7 +25,10 @@ from antlab.problems.truth_table.table import TruthTable
 
 # The table is taken in slices of so many words, which keeps the registers in the nearest cache.
 _SLICE = 4 * ROW_BLOCK
-_A, _B, _C, _FALSE, _TRUE = range(5)
+# A gate's arguments are one word, with each one's register in 16 bits. So are the constants: false
+# is register 0, and true is register 1. These say where in the word each is.
+_A, _B, _C, _TRUE, _FALSE = 0, 16, 32, 48, 63
+_REGISTER = 0xFFFF
 _PLAIN, _NEGATED = 0, -1
 # The test, the value if it holds and whether that is negated, the value if not, and whether
 # the whole is negated. A chooser's row is that of the neut-progn whose first argument it is.
@@ -42,19 +45,19 @@ _GATES = {
     "2": (_TRUE, _C, _PLAIN, _FALSE, _PLAIN),
     "3": (_B, _TRUE, _PLAIN, _C, _PLAIN),
 }
-_GATE, _TARGET = 5, 6  # the last two columns of an instruction; the first five are its operands
+_GATE_ROW = 8
 
 
 class Scorer(NamedTuple):
     arity: Indices  # by opcode
-    gates: Indices  # by opcode
+    gates: Indices  # a row for each opcode, end to end
     neutral: int
     registers: Bits  # false, true, the inputs, then the stack: a slice of each
     columns: Bits  # by slice: its false, true and inputs
     outputs: Bits
     rows: Bits  # a bit for each row that there is
-    stack: Indices  # the register of each value that waits for its function
-    instructions: Indices
+    stack: Indices  # the values that wait for their function: at each height, the top three
+    instructions: Indices  # two words each: its arguments, and its opcode beside its register
     evaluations: Indices
     shortcuts: bool
 
@@ -81,20 +84,21 @@ def table_scoring(
     table: TruthTable, primitives: Primitives, size_limit: int, shortcuts: bool
 ) -> Scoring:
     columns, outputs, rows = _packed(table)
+    gates = np.zeros((len(primitives.names), _GATE_ROW), np.int64)
+    gates[:, :5] = [_GATES.get(name, _GATES["0"]) for name in primitives.names]
     scorer = Scorer(
         arity=np.array(primitives.arities, np.int64),
-        gates=np.array([_GATES.get(name, _GATES["0"]) for name in primitives.names], np.int64),
+        gates=gates.ravel(),
         neutral=primitives.neutral,
         registers=_aligned((len(primitives.names) + 2 + size_limit) * _SLICE),
         columns=columns,
         outputs=outputs,
         rows=rows,
         stack=np.zeros(size_limit + 3, np.int64),
-        instructions=np.empty((size_limit + 1, _TARGET + 1), np.int64),
+        instructions=np.empty(2 * size_limit + 2, np.int64),
         evaluations=np.zeros(1, np.int64),
         shortcuts=shortcuts,
     )
-    scorer.instructions[:, _FALSE], scorer.instructions[:, _TRUE] = 0, _SLICE
     return Scoring(score, scorer, scorer.evaluations)
 
 
@@ -104,34 +108,42 @@ def _compile(scorer: Scorer, nodes: Words, root: int) -> tuple[int, int]:
 
     Every node writes an instruction, and that of a terminal is written over by the next.
     """
-    stack, instructions, first_free = scorer.stack, scorer.instructions, len(scorer.arity) + 2
-    count, top, register, following = 0, 2, 0, 0
-    for node in range(root + span(nodes, root) - 1, root - 1, -1):
-        code = opcode(nodes, node)
-        arity = scorer.arity[code]
-        instructions[count, _A], instructions[count, _B] = register, stack[top - 1]
-        instructions[count, _C] = stack[top - 2]
-        instructions[count, _GATE] = either(code == scorer.neutral, following, code)
-        top += 1 - arity
-        register = either(arity > 0, first_free + top - 3, 2 + code) * _SLICE
-        instructions[count, _TARGET] = stack[top] = register
-        count, following = count + (arity > 0), code
-    return count, register
+    stack, instructions, last_input = scorer.stack, scorer.instructions, len(scorer.arity) + 1
+    end, height, top = 0, 0, 0
+    last = root + span(nodes, root) - 1
+    # Each node is read two turns early, so that the processor knows in time where its stores go.
+    code, next_code = opcode(nodes, last), opcode(nodes, max(last - 1, 0))
+    arity = scorer.arity[code]
+    for node in range(last, root - 1, -1):
+        next_arity, later_code = scorer.arity[next_code], opcode(nodes, max(node - 2, 0))
+        height += 1 - arity
+        register = either(arity > 0, last_input + height, 2 + code)
+        instructions[end], instructions[end + 1] = top, (code << 16) | register
+        stack[height] = top = (stack[height - 1] << 16) | register
+        end += 2 * (arity > 0)
+        code, arity, next_code = next_code, next_arity, later_code
+    return end // 2, (top & _REGISTER) * _SLICE
 
 
 @inline
 def _run(scorer: Scorer, count: int, words: int) -> None:
     instructions, gates, registers = scorer.instructions, scorer.gates, scorer.registers
-    for number in range(count):
-        gate, target = instructions[number, _GATE], instructions[number, _TARGET]
-        test, then = instructions[number, gates[gate, 0]], instructions[number, gates[gate, 1]]
-        flip, otherwise, negate = (
-            gates[gate, 2],
-            instructions[number, gates[gate, 3]],
-            gates[gate, 4],
-        )
-        for at in range(0, words, ROW_BLOCK):
-            block_choose(registers, test + at, then + at, otherwise + at, flip, negate, target + at)
+    for at in range(0, 2 * count, 2):
+        arguments = (instructions[at] & ((1 << _TRUE) - 1)) | (1 << _TRUE)
+        code, target = instructions[at + 1] >> 16, (instructions[at + 1] & _REGISTER) * _SLICE
+        gate = _GATE_ROW * either(code == scorer.neutral, (arguments & _REGISTER) - 2, code)
+        test = ((arguments >> gates[gate]) & _REGISTER) * _SLICE
+        then = ((arguments >> gates[gate + 1]) & _REGISTER) * _SLICE
+        other = ((arguments >> gates[gate + 3]) & _REGISTER) * _SLICE
+        flip, negate = gates[gate + 2], gates[gate + 4]
+        if flip | negate:
+            for word in range(0, words, ROW_BLOCK):
+                block_choose(
+                    registers, test + word, then + word, other + word, flip, negate, target + word
+                )
+        else:  # the same, with two operations fewer
+            for word in range(0, words, ROW_BLOCK):
+                block_choose(registers, test + word, then + word, other + word, 0, 0, target + word)
 
 
 @kernel

@@ -60,8 +60,8 @@ def test_the_archive_search_finds_ants_that_do_not_look_before_each_step():
 @kernel
 def judge(nodes, draft, table):
     length = compile_tree(nodes, 0, draft, table, 0)
-    sense = travels(table, 0, length), heeds_food(table, 0, length), turns_back(table, 0, length)
-    return complexity(table, 0, length), sense
+    sense = travels(table[:length]), heeds_food(table[:length]), turns_back(table[:length])
+    return complexity(table[:length]), sense
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_controllers_are_judged_as_worked_out_by_hand(
     text, states, exceptions, does_travel, does_heed, does_turn_back
 ):
     nodes, _ = pack(grammar_for(ARCHIVE), [antlab.parse(text).genes])
-    verdict = judge(nodes, new_draft(16), np.zeros(64, np.int64))
+    verdict = judge(nodes, new_draft(16), np.zeros(64, np.uint32))
     assert verdict == (states + 32 * exceptions, (does_travel, does_heed, does_turn_back))
 
 
