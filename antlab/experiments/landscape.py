@@ -11,7 +11,7 @@ from antlab.evolution import Evolution
 from antlab.evolution.bench import Bench
 from antlab.evolution.matings import Marks, changed
 from antlab.evolution.population import running_nodes
-from antlab.experiments.intervals import TAIL, Estimate, mean_with_interval
+from antlab.experiments.intervals import TAIL, Estimate, mean_with_interval, success_rate
 from antlab.gp.single_mutation import mark_touching
 from antlab.settings import Settings
 
@@ -52,9 +52,11 @@ class StepSums:
         with np.errstate(all="ignore"):
             steps, equal, n, x, y, xx, yy, xy = np.hstack([total, total - self._sums])
             correlations = (n * xy - x * y) / np.sqrt((n * xx - x * x) * (n * yy - y * y))
-            return Ruggedness(
-                _jackknife(correlations, -1), _jackknife(equal / steps, 0), int(steps[0])
-            )
+            share = _jackknife(equal / steps, 0)
+            if share.value in (0, 1):  # no spread among the walks is no proof that there is none
+                walks = int(np.count_nonzero(self._sums[0]))
+                share = success_rate(int(share.value) * walks, walks)
+            return Ruggedness(_jackknife(correlations, -1), share, int(steps[0]))
 
 
 def _jackknife(values: Floats, least: float) -> Estimate:

@@ -66,3 +66,12 @@ def test_neighbours_of_the_urn():
     found = bands(runs)
     assert sum(band.programs for band in found) == len(errors)
     assert all(b.least / 8 - 0.1 < b.better.value < b.most / 8 + 0.1 for b in found)
+
+
+@pytest.mark.parametrize("change", [0, 1])
+def test_walks_that_all_agree_still_leave_room_for_doubt(change):
+    sums = StepSums(4)
+    sums.add(slice(4), np.ones(4), np.ones(4) + change, np.ones(4, bool))
+    least = 0.025 ** (1 / 4)  # the chance at which four of four happens once in forty times
+    expected = (0, 0, 1 - least) if change else (1, least, 1)
+    assert sums.ruggedness().equal_share == pytest.approx(expected)
