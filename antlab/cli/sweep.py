@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from antlab import limits
-from antlab.cli.options import SettingsCommand, given_settings, setting_options, workers_option
+from antlab.cli.options import (
+    SettingsCommand,
+    chosen_scenario,
+    given_settings,
+    setting_options,
+    workers_option,
+)
 from antlab.cli.output import (
     note,
     note_cluster_sample,
@@ -20,7 +26,7 @@ from antlab.cli.output import (
 )
 from antlab.error import printable
 from antlab.files import named_file
-from antlab.scenario import Axes, Scenario, load_scenario
+from antlab.scenario import Axes, Scenario
 from antlab.settings import PARAM_PREFIX, SETTINGS
 from antlab.user_code import UserCode
 
@@ -32,7 +38,7 @@ _TAKE_CODE = [name for name, setting in SETTINGS.items() if setting.kind.takes_c
 
 
 @click.command("sweep", cls=SettingsCommand)
-@click.argument("scenario_name", metavar="SCENARIO")
+@click.argument("scenario_name", metavar="[SCENARIO]", required=False)
 @click.option("--out", required=True, type=named_file, metavar="FILE", help="The results file.")
 @click.option(
     "--runs",
@@ -51,7 +57,7 @@ _TAKE_CODE = [name for name, setting in SETTINGS.items() if setting.kind.takes_c
 )
 @setting_options(repeated=_TAKE_CODE)
 def sweep_command(
-    scenario_name: str,
+    scenario_name: str | None,
     out: Path,
     runs: int | None,
     workers: int | None,
@@ -66,7 +72,7 @@ def sweep_command(
     Code that the scenario names runs only if an option names it too. Those options may be
     repeated, and so may a --param, to sweep several values.
     """
-    scenario, trusted = _with_options(load_scenario(scenario_name), options)
+    scenario, trusted = _with_options(chosen_scenario(scenario_name), options)
 
     from antlab.experiments.cluster import workers_at
     from antlab.experiments.plan import plan_sweep

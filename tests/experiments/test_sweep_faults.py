@@ -186,3 +186,9 @@ def test_any_damage_gives_results_or_a_clear_error(whole, tmp_path):
         except InputError:
             refused += 1
     assert refused > 50
+
+
+def test_a_parameter_is_swept_with_no_scenario(cli, tmp_path):
+    (tmp_path / "m.py").write_text("def lean(population, *, w=1):\n    return w * population.sizes")
+    options = "--fitness m.py:lean --param w=1 --param w=2 --runs 1 --generations 2 --out s.db"
+    assert "all 2 runs (2 cells" in cli("sweep", *options.split()).stdout
