@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from antlab.error import InputError
+from antlab.error import InputError, quoted
 from antlab.evolution import Change, DifferentRunError, Evolution, Population, Result, Snapshot
 from antlab.evolution.lineage.tracing import Lineage
 from antlab.experiments.effort import effort
@@ -60,7 +60,7 @@ def run(
     settings: Settings | Scenario | str | os.PathLike[str] | None = None,
     *,
     measures: Iterable[str] = (),
-    trusted: Iterable[UserCode] = (),
+    trusted: object = (),
     **values: Any,
 ) -> Result:
     """One whole run: `antlab.run(series="normal", seed=1)`, or `antlab.run("koza", seed=1)`."""
@@ -70,9 +70,17 @@ def run(
         return Evolution(
             settings.settings(trusted, **values), measures=measures or settings.measures
         ).run()
-    return Evolution(
-        settings.replace(**values) if settings else Settings.of(values), measures=measures
-    ).run()
+    return Evolution(_changed(settings, values), measures=measures).run()
+
+
+def _changed(settings: object, values: dict[str, Any]) -> Settings:
+    if settings is None:
+        return Settings.of(values)
+    if not isinstance(settings, Settings):
+        raise InputError(
+            f'{quoted(settings)} is no Settings. Give each by name, as in trail="john-muir".'
+        )
+    return settings.replace(**values)
 
 
 def parse(text: object, problem: object = "ant") -> Program:
@@ -85,7 +93,7 @@ def errors(
 ) -> NDArray[Any]:
     """Programs by cases, as in `antlab.errors(trees, trail="john-muir")`. 0 is a solved case."""
     values = {"population": 1, "elite": 0, "start_from": ()} | values
-    return (settings.replace(**values) if settings else Settings.of(values)).task.errors(programs)
+    return _changed(settings, values).task.errors(programs)
 
 
 def simplify(program: object) -> Program:

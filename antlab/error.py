@@ -35,7 +35,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 def quoted(value: object) -> str:
     """A user's value as it may stand in a one-line message: escaped, and cut if long."""
-    text = repr(value)
+    text = repr(value).replace("\n", " ")  # an array's has several lines
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

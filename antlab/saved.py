@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import msgspec
 
 from antlab import __version__, limits
-from antlab.error import InputError, located
+from antlab.error import InputError, located, quoted
 from antlab.evolution import INJECT, Change, Evolution, Result
 from antlab.evolution import DifferentRunError as DifferentRunError
 from antlab.files import SAVED_FILE, named_file, read_text, write_file, write_new_file
@@ -21,7 +21,7 @@ from antlab.problems.task import plain_error
 from antlab.program import Program, as_programs, parse
 from antlab.settings import SETTINGS, Settings, setting_named
 from antlab.settings.problem_kinds import ProblemValue
-from antlab.user_code import UserCode, require_trust
+from antlab.user_code import UserCode, require_trust, trusted_code
 
 FORMAT, FORMAT_VERSION = "antlab individual", 2
 _Generation = Annotated[int, msgspec.Meta(ge=1, le=limits.GENERATIONS + 1)]
@@ -94,15 +94,28 @@ class SavedAnt:
             f"<SavedAnt of seed {self.seed}: size {self.program.size:,}, error {self.error:,.6g}>"
         )
 
-    def recipe(self, trusted: Iterable[UserCode] = ()) -> tuple[Settings, tuple[Change, ...]]:
-        """The run's settings and changes. Any code that they name must be `trusted`."""
+    def recipe(self, trusted: object = ()) -> tuple[Settings, tuple[Change, ...]]:
+        """The run's settings and changes. Any code that they name must be `trusted`.
+
+        A function that is trusted as itself is used as it is, since its file may be the caller's.
+        """
+        codes = trusted_code(trusted)
         values = [(name, getattr(self._settings, name)) for name in SETTINGS]
-        require_trust([*values, *(change[1:] for change in self._changes)], trusted)
-        return self._settings, self._changes
+        require_trust([*values, *(change[1:] for change in self._changes)], codes)
+        at_hand = {UserCode(code.path, code.name): code for code in codes if code.given is not None}
+        if not at_hand:
+            return self._settings, self._changes
+
+        def used(value: object) -> object:
+            return at_hand.get(value, value) if isinstance(value, UserCode) else value
+
+        named = {name: used(value) for name, value in values if isinstance(value, UserCode)}
+        changes = tuple(change._replace(value=used(change.value)) for change in self._changes)
+        return self._settings.replace(**named), changes
 
     def reopen(
         self,
-        trusted: Iterable[UserCode] = (),
+        trusted: object = (),
         *,
         measures: Iterable[str] = (),
         stop: Event | None = None,
@@ -128,6 +141,8 @@ class SavedAnt:
 
 def save(result: Result, path: str | os.PathLike[str], *, overwrite: bool = True) -> Path:
     """Save the best ant and return the path. Without `overwrite`, a taken name gets a number."""
+    if not isinstance(result, Result):
+        raise InputError(f"save takes a run's result or snapshot, not {quoted(result)}.")
     path = named_file(path)
     task = result.settings.task
     score = _Score(error=result.error if math.isfinite(result.error) else None)

@@ -1,7 +1,7 @@
 """Scenarios: settings in a TOML file, with lists and variants for a sweep."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from antlab.problems.ant.trail import BUILT_IN, Trail, load_trail
 from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings, setting_named
 from antlab.settings.kinds import Count, Switch, WrongValueError, plain_name
 from antlab.typed_toml import parse_toml
-from antlab.user_code import UserCode, require_trust
+from antlab.user_code import require_trust
 
 _PACKAGE = Path(__file__).parent
 # The wheel carries the folder inside the package; a checkout has it alongside.
@@ -48,7 +48,7 @@ class Scenario:
     def is_sweep(self) -> bool:
         return bool(self.variants) or any(len(values) > 1 for values in self.values.values())
 
-    def settings(self, trusted: Iterable[UserCode] = (), **overrides: Any) -> Settings:
+    def settings(self, trusted: object = (), **overrides: Any) -> Settings:
         """The one run that this describes. Code that it names must be `trusted` or overridden."""
         # Each parameter is a setting, so one that is given leaves the scenario's others alone.
         params = SETTINGS["params"].read(overrides.pop("params", {}))

@@ -8,15 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
 from antlab import limits
 from antlab.experiments.results import read_results
 from antlab.files import named_file
 from antlab.scenario import Scenario, load_scenario, scenario_from_table
 from antlab.settings import PARAM_PREFIX, SETTINGS, Setting, Settings
 from antlab.settings.kinds import Count
-from antlab.user_code import UserCode
+from antlab.user_code import UserCode, trusted_code
 
 _WORKERS = Setting("workers", None, Count(1, limits.WORKERS), "")
 
@@ -73,7 +71,7 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     wait: float = 10,
-    trusted: Iterable[str | UserCode] = (),
+    trusted: object = (),
     **keys: Any,
 ) -> SweepResults:
     """Run every combination: `antlab.sweep(mutation=[0.02, 0.05], runs=100, out="rates.db")`.
@@ -86,8 +84,7 @@ def sweep(
     from antlab.experiments.sweep import Sweep
 
     given = scenario_from_table(_with_lists(keys), "antlab.sweep")
-    allowed = [UserCode.named(c) if isinstance(c, str) else c for c in trusted]
-    allowed += _code_in(given)
+    allowed = trusted_code(trusted) + _code_in(given)
     if isinstance(scenario, Settings):
         scenario = _scenario_of(scenario)
         allowed += _code_in(scenario)
@@ -108,7 +105,7 @@ def _with_lists(table: Mapping[str, Any]) -> dict[str, Any]:
     def plain(key: str, value: Any) -> Any:
         if isinstance(value, Mapping):
             return _with_lists(value)
-        if isinstance(value, np.ndarray):
+        if hasattr(value, "tolist"):  # NumPy's and pandas's
             return value.tolist()
         is_several = isinstance(value, range) or (key == "measures" and isinstance(value, tuple))
         return list(value) if is_several else value

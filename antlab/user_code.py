@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
 
-from antlab.error import InputError
+from antlab.error import InputError, quoted
 from antlab.files import named_file
 from antlab.imports import imported_files, reachable
 
@@ -173,9 +173,22 @@ class UntrustedCodeError(InputError):
         self.setting, self.code = setting, code
 
 
-def require_trust(values: Iterable[tuple[str, object]], trusted: Iterable[UserCode]) -> None:
+def trusted_code(trusted: object) -> list[UserCode]:
+    """From one or several of: `file.py:name`, a UserCode, or the function or problem itself."""
+    if isinstance(trusted, str):
+        return [UserCode.named(trusted)]
+    if isinstance(trusted, UserCode):
+        return [trusted]
+    if callable(trusted) or hasattr(trusted, "errors"):
+        return [UserCode.wrapping(trusted)]
+    if not isinstance(trusted, Iterable):
+        raise InputError(f'trusted = {quoted(trusted)} names no code. Give ["mine.py:pick"].')
+    return [code for each in trusted for code in trusted_code(each)]
+
+
+def require_trust(values: Iterable[tuple[str, object]], trusted: object) -> None:
     """Refuse any code among a file's (setting, value) pairs that is not in `trusted`."""
-    allowed = {(code.path, code.name) for code in trusted}
+    allowed = {(code.path, code.name) for code in trusted_code(trusted)}
     for setting, value in values:
         if isinstance(value, UserCode) and (value.path, value.name) not in allowed:
             option = f"--{setting.replace('_', '-')} {value.reference()}"

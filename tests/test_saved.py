@@ -84,9 +84,7 @@ def test_a_full_disk_leaves_the_earlier_save_and_no_litter(tmp_path, monkeypatch
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
         antlab.save(antlab.run(seed=1, generations=1), tmp_path / "ant.json", overwrite=overwrite)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
-        ("ant.json", earlier)
-    ]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("ant.json", earlier)]
 
 
 @given(st.binary(max_size=40), st.integers(0, 2000))

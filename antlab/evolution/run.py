@@ -15,7 +15,7 @@ import numpy as np
 
 from antlab import limits
 from antlab.compiler.stopwatch import seconds_compiling
-from antlab.error import DifferentRunError, InputError
+from antlab.error import DifferentRunError, InputError, quoted
 from antlab.evolution.algorithms import SEARCHES
 from antlab.evolution.interrupts import interrupt_held
 from antlab.evolution.lineage.founders import Founders
@@ -30,6 +30,7 @@ from antlab.gp.search import Births
 from antlab.gp.trees import genes_of, unpack
 from antlab.problems.task import plain_error
 from antlab.program import Program
+from antlab.program.batches import is_batch
 from antlab.settings import PARAM_PREFIX, Settings
 from antlab.settings.checks import check_against_problem, check_params
 from antlab.threads import cores
@@ -58,7 +59,12 @@ class Evolution:
         shortcuts: bool = True,
         threads: int | None = None,
     ) -> None:
-        settings = settings or Settings()
+        settings = Settings() if settings is None else settings
+        if not isinstance(settings, Settings):
+            raise InputError(
+                f"{quoted(settings)} is no Settings. "
+                'Give antlab.Settings(seed=1), or antlab.load_scenario("koza").settings().'
+            )
         if settings.code or settings.params:
             check_against_problem(settings)
             check_params(settings, list(settings.params))
@@ -89,8 +95,9 @@ class Evolution:
         return self._measures
 
     @measures.setter
-    def measures(self, names: Iterable[str]) -> None:
-        self._measures = tuple(map(measure_named, [names] if isinstance(names, str) else names))
+    def measures(self, names: Iterable[str] | None) -> None:
+        names = [names] if isinstance(names, str) else names
+        self._measures = () if names is None else tuple(map(measure_named, names))
 
     @property
     def generation(self) -> int:
@@ -133,9 +140,13 @@ class Evolution:
             finally:
                 self._lock.release()
 
-    def inject(self, programs: Iterable[object] | Program | str) -> None:
-        """Put programs into the next generation, in place of its last children. See `tune`."""
-        self.tune(**{INJECT: [programs] if isinstance(programs, Program | str) else programs})
+    def inject(self, programs: object) -> None:
+        """Put programs into the next generation, in place of its last children. See `tune`.
+
+        A result or a saved individual stands for its program.
+        """
+        given = programs if is_batch(programs) else [programs]
+        self.tune(**{INJECT: [getattr(each, "program", each) for each in given]})
 
     def advance(
         self,

@@ -27,10 +27,15 @@ def _is_of(program: object, primitives: Primitives) -> TypeGuard[Program]:
     )
 
 
+def is_batch(programs: object) -> TypeGuard[Iterable[object]]:
+    # Text and DEAP's trees can be iterated over, but not as programs.
+    is_one = isinstance(programs, str | Program) or hasattr(programs, "searchSubtree")
+    return isinstance(programs, Iterable) and not is_one
+
+
 def as_programs(programs: Iterable[object], primitives: Primitives = ANT) -> list[Program]:
     """`as_program` of each. An error names the program's index."""
-    # Text and DEAP's trees can be iterated over, but not as programs.
-    if isinstance(programs, str | Program) or hasattr(programs, "searchSubtree"):
+    if not is_batch(programs):
         raise InputError(f"{quoted(str(programs))} is one program. Give a list of them.")
     given = list(programs)
     if all(_is_of(each, primitives) for each in given):

@@ -142,9 +142,13 @@ class Program:
             raise InputError(f"node {node} is a chooser, which is no program by itself.")
         return Program.sound(self.genes[node : self._end(node)], self.primitives)
 
-    def replace(self, node: int, subtree: "Program") -> "Program":
+    def replace(self, node: int, subtree: "Program | str") -> "Program":
         """A copy with `subtree` in place of the subtree at `node`."""
         primitives = self.primitives
+        if not isinstance(subtree, Program):
+            from antlab.program.notation import parse
+
+            subtree = parse(subtree, primitives)
         if self.genes[node] > primitives.neutral:
             raise InputError(f"node {node} is a chooser, which only `relabel` can change.")
         if subtree.primitives is not primitives and subtree.primitives != primitives:

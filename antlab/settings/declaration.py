@@ -64,6 +64,8 @@ class Setting:
         try:
             return self.kind.read(value, folder)
         except WrongValueError as error:
+            if self.several and isinstance(value, tuple) and len(value) == 1:  # one option
+                value = value[0]
             shown = value if isinstance(value, str) and value.isalnum() else quoted(value)
             raise InputError(f"{self.key} = {shown:.60} {error}") from None
 

@@ -22,6 +22,7 @@ from antlab.problems.truth_table.table import (
     table_lines,
 )
 from antlab.problems.truth_table.task import TableTask
+from antlab.program.batches import is_batch
 from antlab.settings.kinds import Kind, WrongValueError, plain_name
 from antlab.user_code import UserCode
 
@@ -88,7 +89,7 @@ class Names(Kind):
     placeholder = "NAME,..."
 
     def read(self, value: object, folder: Path) -> tuple[str, ...]:
-        text = " ".join(map(str, value)) if isinstance(value, list | tuple) else value
+        text = " ".join(map(str, value)) if isinstance(value, list | tuple | set) else value
         if not isinstance(text, str) or not (names := re.findall(r"[^\s,;]+", text)):
             raise WrongValueError("names no function. Write them as in and,or,not.")
         return tuple(sorted(set(names)))
@@ -111,9 +112,8 @@ class ProgramTexts(Kind):
     placeholder, several = "PROGRAM", True
 
     def read(self, value: object, folder: Path) -> tuple[ProgramText, ...]:
-        # DEAP's tree is a list too, of its nodes.
-        is_list = isinstance(value, list | tuple) and not hasattr(value, "searchSubtree")
-        return tuple(_program_text(source, folder) for source in (value if is_list else [value]))  # type: ignore[attr-defined]
+        sources = value if is_batch(value) and not isinstance(value, dict) else [value]
+        return tuple(_program_text(source, folder) for source in sources)
 
     def write(self, value: tuple[ProgramText, ...], folder: Path) -> list[dict[str, str]]:
         return [{"name": each.name, "text": each.text} for each in value]

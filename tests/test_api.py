@@ -1,0 +1,78 @@
+"""Ways of calling the API that its users take for granted."""
+
+from functools import partial
+
+import numpy as np
+import pandas
+import pytest
+
+import antlab
+
+TINY = {"population": 20, "generations": 4, "seed": 1, "stop_on_solution": False}
+LEAN = "def lean(population):\n    return population.sizes\n"
+
+
+@pytest.mark.parametrize("wrap", [str, lambda name: [name], antlab.UserCode.named])
+def test_code_is_trusted_by_its_name(tmp_path, wrap):
+    (tmp_path / "mine.py").write_text(LEAN)
+    (tmp_path / "s.toml").write_text('fitness = "mine.py:lean"')
+    name = f"{tmp_path / 'mine.py'}:lean"
+    result = antlab.run(tmp_path / "s.toml", trusted=wrap(name), **TINY)
+    saved = antlab.load(antlab.save(result, tmp_path / "a.json"))
+    assert saved.reopen(wrap(name)).snapshot().mean_size == result.mean_size
+    with pytest.raises(antlab.InputError, match="names code"):
+        saved.reopen(wrap(name + "er"))
+
+
+def test_functions_that_no_file_gives_reopen_when_trusted_as_themselves(tmp_path):
+    def halve(program, rng):
+        return program.subtree(rng.choice(program.points))
+
+    fitness = partial(lambda weight, population: weight * population.sizes, 2)
+    problem = antlab.Problem({"f": 2, "x": 0}, lambda program: [abs(program.size - 20)])
+    evolution = antlab.Evolution(antlab.Settings(problem=problem, fitness=fitness, **TINY))
+    evolution.advance(2)
+    evolution.tune(mutation_kind=halve, mutation=0.5)
+    result = evolution.run()
+    saved = antlab.load(antlab.save(result, tmp_path / "a.json"))
+    again = saved.reopen([problem, fitness, halve]).snapshot()
+    assert again.history["size"].tolist() == result.history["size"].tolist()
+    with pytest.raises(antlab.InputError, match="names code"):
+        saved.reopen([problem, fitness])
+
+
+def test_programs_come_in_alike_by_inject_and_start_from():
+    result = antlab.run(**TINY)
+    text = str(result.program)
+    for make in (lambda: result, lambda: [result], lambda: np.array([text]), lambda: iter([text])):
+        evolution = antlab.Evolution(antlab.Settings(**TINY))
+        evolution.inject(make())
+        assert evolution.advance().changes[0].value == (result.program,)
+        assert list(antlab.Settings(start_from=make()).first_programs) == [result.program]
+
+
+def test_a_subtree_may_be_given_as_text():
+    assert str(antlab.parse("(progn2 move left)").replace(1, "right")) == "(progn2 right left)"
+
+
+def test_a_column_of_pandas_is_swept():
+    results = antlab.sweep(mutation=pandas.Series([0.1, 0.2]), runs=1, workers=1, **TINY)
+    assert [cell["mutation"] for cell in results.cells] == [0.1, 0.2]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: antlab.run({"seed": 1}), "is no Settings"),
+        (lambda: antlab.errors(["move"], "john-muir"), "as in trail="),
+        (lambda: antlab.Evolution("koza"), "load_scenario"),
+        (lambda: antlab.save(antlab.parse("move"), "a.json"), "result or snapshot"),
+        (lambda: antlab.sweep(trusted=3), "names no code"),
+        (lambda: antlab.run(mutation=np.eye(2)), "is not a rate"),
+        (lambda: antlab.run(params=("a",)), "^params = a gives no value"),
+    ],
+)
+def test_a_wrong_argument_gets_one_line(call, message):
+    with pytest.raises(antlab.InputError, match=message) as caught:
+        call()
+    assert "\n" not in str(caught.value)
