@@ -83,7 +83,7 @@ def test_every_example_runs(page, cli, tmp_path, monkeypatch):
 
 
 def test_the_example_files_read(tmp_path):
-    files = dict(examples("formats.md"))
+    files = dict(reversed(examples("formats.md")))  # the first in each language
     food = (1, 0), (2, 0), (4, 0), (4, 1), (4, 2), (5, 2), (7, 2)
     assert parse_trail(files["text"]) == Trail(8, 3, food, steps=40)
     (tmp_path / "trails").mkdir()

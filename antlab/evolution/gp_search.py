@@ -17,7 +17,7 @@ from antlab.gp.forgetting import forget_inactive
 from antlab.gp.generation import Generation, new_generation, words_for
 from antlab.gp.growth import populate
 from antlab.gp.lexicase import lexicase
-from antlab.gp.loop import GENERATION, INDIVIDUALS, Run, Stages, evolve
+from antlab.gp.loop import Run, Stages, evolve
 from antlab.gp.packed_lexicase import packed_lexicase
 from antlab.gp.rules import Rules, Workshop, grammar_for, new_workshop, rules_for
 from antlab.gp.search import Births, Search
@@ -68,21 +68,14 @@ class GeneticProgramming(Search):
             champion=new_champion(grammar, size),
             progress=np.zeros(2, np.int64),
         )
-        self.champion, self.users = self._run.champion, UserStages()
+        self.champion, self.progress = self._run.champion, self._run.progress
+        self.users = UserStages()
         self._plan: tuple[Settings, Rules, Stages] | None = None
         self._latest_elite: int | None = None  # None while there are no births to tell of
         # Told of each mutation to the children that `witnessed` marks, just before it is made:
         # the child, the operator's place in OPERATORS, and the node. See `unfinished`.
         self.witness: Callable[[int, int, int], object] | None = None
         self.witnessed: Bytes = self._shop.witnessed
-
-    @property
-    def generation(self) -> int:
-        return int(self._run.progress[GENERATION])
-
-    @property
-    def individuals(self) -> int:
-        return int(self._run.progress[INDIVIDUALS])
 
     @property
     def evaluations(self) -> int:
@@ -153,17 +146,17 @@ class GeneticProgramming(Search):
     def bookmark(self) -> tuple[Any, int]:
         """The lesser part of a checkpoint that is enough to breed the same generations again."""
         population, (memory, size) = self.population.copy(), self.users.copy_of_memory()
-        state = population, self._run.progress.copy(), self.survivors, memory
+        state = population, self.progress.copy(), self.survivors, memory
         return state, size + sum(array.nbytes for array in population)
 
     def return_to(self, bookmark: Any) -> None:
-        population, self._run.progress[:], survivors, memory = bookmark
+        population, self.progress[:], survivors, memory = bookmark
         self.population.load(population)
         self._run.picks[: len(survivors)], self._latest_elite = survivors, None
         self.users.restore(memory, self.generation)
 
     def checkpoint(self) -> tuple[Any, int]:
-        small = self.champion, self._run.progress, self._scoring.evaluations, self._run.picks
+        small = self.champion, self.progress, self._scoring.evaluations, self._run.picks
         generations = self.population.copy(), self._spare.copy()
         memory, size = self.users.copy_of_memory()
         size += sum(array.nbytes for each in (*generations, self.champion) for array in each)
@@ -173,7 +166,7 @@ class GeneticProgramming(Search):
         (population, spare), (champion, *counts), memory, self._latest_elite = checkpoint
         self.population.load(population)
         self._spare.load(spare)
-        ours: list[Any] = [*self.champion, self._run.progress, self._scoring.evaluations]
+        ours: list[Any] = [*self.champion, self.progress, self._scoring.evaluations]
         for array, values in zip([*ours, self._run.picks], (*champion, *counts), strict=True):
             array[:] = values
         self.users.restore(memory, self.generation)

@@ -9,6 +9,7 @@ from antlab.arrays import Floats, Indices
 from antlab.compiler.watch import Watch
 from antlab.gp.champion import Champion
 from antlab.gp.generation import Generation
+from antlab.gp.loop import GENERATION, INDIVIDUALS
 
 if TYPE_CHECKING:
     from antlab.settings import Settings
@@ -41,17 +42,19 @@ class Search(ABC):
     population: Generation
     champion: Champion
     newcomers: tuple[Any, ...] = ()  # programs for the next generation
+    progress: Indices  # the last GENERATION that is whole, and the INDIVIDUALS made by then
 
     @property
-    @abstractmethod
-    def generation(self) -> int: ...
+    def generation(self) -> int:
+        return int(self.progress[GENERATION])
 
     @property
-    @abstractmethod
-    def individuals(self) -> int: ...
+    def individuals(self) -> int:
+        return int(self.progress[INDIVIDUALS])
 
     @property
     def evaluations(self) -> int:
+        """Unless a search knows better, a program that is made twice counts twice."""
         return self.individuals
 
     @property

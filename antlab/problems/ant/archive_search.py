@@ -43,16 +43,8 @@ class ArchiveSearch(Search):
         self.champion = new_champion(grammar, size)
         self._leader = new_champion(grammar, size)  # the same, also part-way through a generation
         self.population = self._candidate
-        self._generation = self._individuals = 0
+        self.progress = np.zeros(2, np.int64)
         self._is_part_way = False
-
-    @property
-    def generation(self) -> int:
-        return self._generation
-
-    @property
-    def individuals(self) -> int:
-        return self._individuals
 
     @property
     def is_spoilt(self) -> bool:
@@ -77,7 +69,7 @@ class ArchiveSearch(Search):
         totals = remaining[order].astype(np.float64)
         shown = shown._replace(errors=errors[order], totals=totals, fitness=totals)
         self.population = shown
-        self._generation, self._individuals = generation, int(counts[SPENT])
+        self.progress[:] = generation, int(counts[SPENT])
         self.champion = copy.deepcopy(self._leader)
 
     def checkpoint(self) -> tuple[Any, int]:

@@ -83,16 +83,7 @@ class RandomSearch(Search):
         self._selector = new_selector(population, task.cases, task.graded)
         self.population = self._turns[0]
         self.champion = new_champion(self._grammar, size)
-        self._generation = self._individuals = 0
-
-    @property
-    def generation(self) -> int:
-        return self._generation
-
-    @property
-    def individuals(self) -> int:
-        """Also the evaluations: a program drawn twice counts twice."""
-        return self._individuals
+        self.progress = np.zeros(2, np.int64)
 
     def advance(self, settings: "Settings", figures: Floats, stop: Event) -> None:
         generation, rng = self.generation + 1, np.zeros(1, np.uint64)
@@ -110,13 +101,13 @@ class RandomSearch(Search):
         crown_best(drawn, generation, self.individuals + best + 1, self.champion)
         review(drawn, self._selector, figures[0])
         self.population = drawn
-        self._generation, self._individuals = generation, self.individuals + len(drawn.totals)
+        self.progress[:] = generation, self.individuals + len(drawn.totals)
 
     def checkpoint(self) -> tuple[Any, int]:
         drawn = self.population.copy()
-        state = self.generation, self.individuals, copy.deepcopy(self.champion), drawn
+        state = self.progress.copy(), copy.deepcopy(self.champion), drawn
         return state, sum(array.nbytes for array in (*drawn, *self.champion))
 
     def restore(self, checkpoint: Any) -> None:
-        self._generation, self._individuals, self.champion, drawn = copy.deepcopy(checkpoint)
+        self.progress, self.champion, drawn = copy.deepcopy(checkpoint)
         self.population = drawn

@@ -76,7 +76,7 @@ def actions(program, answers):
             return cell
 
     class Plane:
-        start, heading, steps, food = (0, 0), "east", 60, [None]
+        start, heading, steps, food, food_ahead = (0, 0), "east", 60, [None], None
 
     return Explorer(program, Plane).actions
 
