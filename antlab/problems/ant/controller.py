@@ -36,12 +36,21 @@ def _masks(code: int, is_bypassed: int) -> list[int]:
     own = every if code in TERMINALS else _FORK if code == IF_FOOD_AHEAD else 0
     from_next = 0 if code in TERMINALS else _FOOD if code == IF_FOOD_AHEAD else every
     # A terminal is LIVE if it can act. A chooser always is: with one, code can run and yet not act.
-    return [own, from_next, -(code == IF_FOOD_AHEAD), -is_bypassed, LIVE * (code >= CHOOSER)]
+    return [
+        own,
+        from_next,
+        -(code == IF_FOOD_AHEAD),
+        -is_bypassed,
+        LIVE * (code >= CHOOSER),
+        0,
+        0,
+        0,
+    ]
 
 
-# By a node's opcode and flags. Masks stand in for branches, which the processor would mispredict.
+# Eight places for each opcode and flags. Masks stand in for branches, which would be mispredicted.
 _FLAGS = 2 * BYPASSED - 1
-_MASKS = np.array([_masks(word % LIVE, word // BYPASSED) for word in range(_FLAGS + 1)], np.int64)
+_MASKS = np.ravel([_masks(word % LIVE, word // BYPASSED) for word in range(_FLAGS + 1)])
 _OWN, _FROM_NEXT, _IS_TEST, _IS_BYPASSED, _ALWAYS_LIVE = range(5)
 _ACTIONS = np.array([FORWARD, TURN_LEFT, TURN_RIGHT])  # by opcode
 
@@ -59,6 +68,7 @@ def state_after(entry: Any) -> int:
 class Draft(NamedTuple):
     """Room to compile one tree. Nodes count from its root; its size stands for its end."""
 
+    masks: Indices  # _MASKS. A kernel reaches an argument sooner than a global.
     by_node: Indices  # three numbers each, at 4 × the node plus the offsets below
     leads: Indices  # by state
     actors: Indices  # by table entry: the terminal that acts, or the size if none ever does
@@ -71,7 +81,7 @@ _STATE = 2  # the state that forks there, or -1
 
 def new_draft(size_limit: int) -> Draft:
     nodes = size_limit + PADDING
-    return Draft(*(np.empty(count * nodes, np.int64) for count in (4, 1, 2)))
+    return Draft(_MASKS, *(np.empty(count * nodes, np.int64) for count in (4, 1, 2)))
 
 
 @inline
@@ -80,7 +90,7 @@ def most_entries(size: int) -> int:
 
 
 @inline
-def _find_leads(nodes: Words, root: int, size: int, by_node: Indices) -> None:
+def _find_leads(nodes: Words, root: int, size: int, draft: Draft) -> None:
     """Backwards, since a node's lead follows from those of nodes to its right.
 
     A terminal leads to itself, and a progn where its first argument does. A test leads, with food,
@@ -90,16 +100,17 @@ def _find_leads(nodes: Words, root: int, size: int, by_node: Indices) -> None:
     So as not to branch, every node makes both look-ups. One that it does not need is masked to
     the root's numbers, which are 0 until its turn.
     """
+    masks, by_node = draft.masks, draft.by_node
     arrival, next_end = size * _EACH_FIELD, 0
     by_node[4 * size + _ARRIVAL] = arrival
     by_node[_ARRIVAL] = by_node[_WITHOUT_FOOD] = 0
     for node in range(size - 1, -1, -1):
         word, end = signed(nodes[root + node]), 4 * (node + span(nodes, root + node))
-        kind = word & _FLAGS
-        entry = (arrival & _MASKS[kind, _FROM_NEXT]) | (node * _EACH_FIELD & _MASKS[kind, _OWN])
-        entry |= by_node[(next_end & _MASKS[kind, _IS_TEST]) + _WITHOUT_FOOD]
-        nodes[root + node] = (word & ~LIVE) | _MASKS[kind, _ALWAYS_LIVE]
-        bypassed = _MASKS[kind, _IS_BYPASSED]
+        kind = 8 * (word & _FLAGS)
+        entry = (arrival & masks[kind + _FROM_NEXT]) | (node * _EACH_FIELD & masks[kind + _OWN])
+        entry |= by_node[(next_end & masks[kind + _IS_TEST]) + _WITHOUT_FOOD]
+        nodes[root + node] = (word & ~LIVE) | masks[kind + _ALWAYS_LIVE]
+        bypassed = masks[kind + _IS_BYPASSED]
         arrival = (entry & ~bypassed) | by_node[(end & bypassed) + _ARRIVAL]
         by_node[4 * node + _ARRIVAL], by_node[4 * node + _WITHOUT_FOOD] = arrival, entry & _NO_FOOD
         by_node[4 * node + _STATE], next_end = -1, end
@@ -109,7 +120,7 @@ def _find_leads(nodes: Words, root: int, size: int, by_node: Indices) -> None:
 def compile_tree(nodes: Words, root: int, draft: Draft, tables: Table, at: int) -> int:
     """Write the tree's table to `tables[at:]`, mark what is LIVE, and count the entries."""
     size, by_node = span(nodes, root), draft.by_node
-    _find_leads(nodes, root, size, by_node)
+    _find_leads(nodes, root, size, draft)
 
     draft.leads[0] = first = by_node[_ARRIVAL]
     halted = size + 1  # a state past the end, which an ant never leaves
