@@ -23,6 +23,7 @@ from antlab.problems.ant.trail import Trail, resemblance
 from antlab.tui.dialogs import Confirm, plain
 from antlab.tui.glyphs import Glyphs
 from antlab.tui.help import Help
+from antlab.tui.keyboard import decode_keys_leniently, read_keys_in_turn
 from antlab.tui.palette import Palette
 from antlab.tui.preferences import Preferences, keep_preferences, load_preferences
 
@@ -186,6 +187,8 @@ def run_app(app: BaseApp) -> None:
     """Run in the user's terminal, with the look that they last chose."""
     require_terminal()
     Thread(target=_end_with_terminal, daemon=True).start()
+    decode_keys_leniently()
+    read_keys_in_turn(app)
     kept = load_preferences()
     if kept.theme in app.available_themes:
         app.theme = kept.theme

@@ -60,10 +60,10 @@ def test_the_lab_ends_when_its_terminal_goes_with_no_signal(tmp_path):
 
 
 @needs_pty
-def test_outside_utf8_all_is_ascii_and_quitting_prints_the_command(tmp_path):
+def test_outside_utf8_all_is_ascii_any_key_is_safe_and_quitting_prints_the_command(tmp_path):
     with Terminal(tmp_path, LC_ALL="C") as lab:
         lab.read_until(b"so far")
-        os.write(lab.port, b"q")
+        os.write(lab.port, "é".encode("latin-1") + b"q")
         lab.read_until(b"Repeat this run with: antlab --seed 7\r\n")
         os.close(lab.port)
         assert lab.process.wait(60) == 0
@@ -72,10 +72,22 @@ def test_outside_utf8_all_is_ascii_and_quitting_prints_the_command(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@needs_pty
+def test_each_key_of_a_burst_goes_where_the_one_before_left_the_focus(tmp_path):
+    with Terminal(tmp_path) as lab:
+        lab.read_until(b"so far")
+        os.write(lab.port, b"a\rer-6\r\x12")  # the settings, the problem, multiplexer-6, apply
+        lab.read_until(b"rows right")
+        os.write(lab.port, b"q")
+        lab.read_until(b"Repeat this run with: antlab --problem multiplexer-6 --seed 7\r\n")
+        os.close(lab.port)
+
+
 def test_the_theme_and_the_glyphs_are_remembered(tmp_path, monkeypatch):
     monkeypatch.setattr(preferences, "user_config_path", lambda name: tmp_path / name)
     monkeypatch.setattr(terminal, "require_terminal", lambda: None)
     monkeypatch.setattr(terminal, "_end_with_terminal", lambda: None)
+    monkeypatch.setattr(terminal, "decode_keys_leniently", lambda: None)
     monkeypatch.setattr(terminal, "_takes_unicode", lambda: True)
 
     def start(**choices):
