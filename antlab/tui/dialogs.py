@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-from textual import events
+from textual import events, on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -58,6 +58,10 @@ class Dialog(ModalScreen[Answer]):
         .buttons Button { margin-left: 2; min-width: 10; }
     }
     """
+
+    @on(events.ScreenResume)
+    def _keep_styles(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # Textual would work them all out a second time
 
     def box(self, title: str, keys: str) -> Vertical:
         box = Vertical(classes="dialog")

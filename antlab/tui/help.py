@@ -1,21 +1,19 @@
 """What `?` shows: the keys of the screen beneath, what that screen is for, and a glossary."""
 
 from collections.abc import Iterable
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import ClassVar
 
-from rich.table import Table
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.content import Content
-from textual.widgets import Static
 
-from antlab.tui.dialogs import Dialog, plain
+from antlab.tui.dialogs import Dialog
+from antlab.tui.widgets.page import Page
+from antlab.tui.widgets.rows import Row, row_width, wrapped
 
 _WIDTH = 90
+_FRAME = 4  # columns of border and padding
 GLOSSARY = {
     "ant": "A program that steers with move, left and right, and can only sense food just ahead.",
     "case": "One thing that a program is marked on: a pellet, a trail or a table's row.",
@@ -52,55 +50,56 @@ class Help(Dialog[None]):
         Binding("tab,left,right", "turn", "Keys or glossary", priority=True),
     ]
     DEFAULT_CSS = """
-    Help {
-        VerticalScroll { height: auto; max-height: 90vh; scrollbar-size-vertical: 1; }
-        #about { margin-top: 1; }
-        #glossary, &.glossary #keys, &.glossary #about { display: none; }
-        &.glossary #glossary { display: block; }
-    }
+    Help { background: $background; }
     """
 
     def __init__(self, about: str, keys: Iterable[tuple[str, str]]) -> None:
         super().__init__()
         self.about, self.keys = about, list(keys)
+        self._page, self._in_glossary = Page("dialog"), False
 
     def compose(self) -> ComposeResult:
-        half = -(-len(self.keys) // 2)
-        columns = [self.keys[:half], self.keys[half:]]
-        widths = [max(map(len, cells)) + 2 for part in columns for cells in zip(*part, strict=True)]
-        if sum(widths) > min(self.app.size.width, _WIDTH) - 3:
-            columns = [self.keys]
-        box = self.box("", "tab keys or glossary · ↑ ↓ scroll · esc close")
-        box.styles.width = _WIDTH
-        with box, VerticalScroll():
-            yield Static(_table(columns), id="keys")
-            yield Static(plain(self.about.strip()), id="about")
-            yield Static(_table([list(GLOSSARY.items())]), id="glossary")
+        self._page.styles.width = _WIDTH
+        self._fill()
+        yield self._page
 
-    def on_mount(self) -> None:
-        self._name_page()
+    def on_resize(self) -> None:
+        self._fill()
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_y == self.query_one(".dialog").region.y:  # on the pages' names
+        if event.screen_y == self._page.region.y:  # on the pages' names
             self.action_turn()
 
     def action_turn(self) -> None:
-        self.toggle_class("glossary")
-        self.query_one(VerticalScroll).scroll_home(animate=False)
-        self._name_page()
+        self._in_glossary = not self._in_glossary
+        self._fill()
 
-    def _name_page(self) -> None:
-        here, other = "[reverse] {} [/]", " {} "
-        keys, glossary = (other, here) if self.has_class("glossary") else (here, other)
-        title = keys.format("Keys") + glossary.format("Glossary")
-        self.query_one(".dialog").border_title = Content.from_markup(title)
+    def _fill(self) -> None:
+        width = max(1, min(self.app.size.width, _WIDTH) - _FRAME)
+        if self._in_glossary:
+            heading, rows = "Glossary · tab keys", _table(list(GLOSSARY.items()), width)
+        else:
+            heading, rows = "Keys · tab glossary", self._key_rows(width)
+            for line in ["", *self.about.strip().splitlines()]:
+                rows += wrapped([(line, "plain")], width)
+        self._page.styles.height = len(rows) + 2
+        self._page.show(f"{heading} · esc close", lambda _: rows)
+
+    def _key_rows(self, width: int) -> list[Row]:
+        """In two columns if they fit."""
+        half = -(-len(self.keys) // 2)
+        left, right = _table(self.keys[:half], width), _table(self.keys[half:], width)
+        edge = max(map(row_width, left)) + 2
+        if edge + max(map(row_width, right), default=0) > width:
+            return _table(self.keys, width)
+        pairs = zip_longest(left, right, fillvalue=Row())
+        return [[*a, (" " * (edge - row_width(a)), "plain"), *b] for a, b in pairs]
 
 
-def _table(columns: list[list[tuple[str, str]]]) -> Table:
-    table = Table.grid(padding=(0, 2))
-    for _ in columns:
-        table.add_column(justify="right", no_wrap=True, style="bold")
-        table.add_column()
-    for row in zip_longest(*columns, fillvalue=()):
-        table.add_row(*map(Text, chain(*row)))
-    return table
+def _table(entries: list[tuple[str, str]], width: int) -> list[Row]:
+    edge = max((len(term) for term, _ in entries), default=0)
+    return [
+        [(f"{'' if number else term:>{edge}}  ", "strong"), *row]
+        for term, meaning in entries
+        for number, row in enumerate(wrapped([(meaning, "plain")], width - edge - 2))
+    ]

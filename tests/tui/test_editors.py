@@ -9,7 +9,7 @@ from antlab.scenario import load_scenario
 from antlab.settings import SETTINGS
 from antlab.tui.editors.settings import SettingsScreen
 from antlab.tui.editors.trail import TrailEditorScreen
-from tests.tui.stage import NOT_YET, enter, on_show, piloted, staged
+from tests.tui.stage import NOT_YET, enter, on_show, piloted, rows_on_show, staged
 
 BLANK = Trail(8, 4, ())
 
@@ -20,7 +20,7 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 async def choose(pilot, name, *keys):
-    pilot.app.screen.fields[name].focus()
+    pilot.app.screen.go_to(pilot.app.screen.fields[name])
     await pilot.pause()
     await pilot.press(*keys)
 
@@ -29,11 +29,27 @@ async def choose(pilot, name, *keys):
 async def test_every_setting_and_group_comes_into_view_at_80_by_24():
     async with staged(SettingsScreen(Settings())) as pilot:
         shown = await on_show(pilot)
-        pilot.app.screen.query_one("#form").scroll_end(animate=False)
-        await pilot.pause()
-        shown += await on_show(pilot)
+        for _ in range(4):
+            await pilot.press("pagedown")
+            shown += await on_show(pilot)
         assert [s.key for s in SETTINGS.values() if f"{s.key} " not in shown] == []
         assert all(s.group in shown for s in SETTINGS.values())
+
+
+@piloted
+async def test_the_mouse_picks_a_setting_and_applies():
+    async def click(pilot, text):
+        rows = await rows_on_show(pilot)
+        y = next(y for y, row in enumerate(rows) if text in row)
+        await pilot.click(offset=(rows[y].index(text) + 1, y))
+
+    async with staged(SettingsScreen(Settings())) as pilot:
+        for text in ("progn4", "tournament-size", "The ant"):
+            await click(pilot, text)
+        await pilot.press("7")
+        assert "tournament-size 7" in await on_show(pilot)
+        await click(pilot, "Apply")
+        assert pilot.app.answer == Settings(progn4=True, tournament_size=7)
 
 
 @piloted

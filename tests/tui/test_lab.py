@@ -306,7 +306,7 @@ async def test_the_settings_dialog_tunes_what_it_can_and_otherwise_starts_again(
         await press(pilot, ".")
         for name, generation in (("elite", 2), ("population", 1)):
             await pilot.press("a")
-            pilot.app.screen.fields[name].value = "4"
+            pilot.app.screen.fields[name].text = "4"
             assert (await press(pilot, "ctrl+r")).generation == generation
             assert getattr(pilot.app.session.current, name) == 4
 

@@ -1,20 +1,17 @@
-"""One input for each kind of setting."""
+"""A setting's value while it is edited: typed, or chosen from a list."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any
 
-from textual.binding import BindingType
-from textual.message import Message
-from textual.widgets import Input, Static
+from textual.app import App
 
 from antlab.problems.ant.trail import BUILT_IN
 from antlab.problems.truth_table.table import MULTIPLEXERS
 from antlab.settings import Setting
 from antlab.settings.kinds import Choice, Switch, Trails
 from antlab.settings.problem_kinds import ProblemKind
-from antlab.tui.dialogs import Ask, offer, plain
-from antlab.tui.terminal import key
+from antlab.tui.dialogs import Ask, offer
 
 _PROBLEMS = ("ant", *MULTIPLEXERS, "parity-3", "parity-4", "parity-5")
 
@@ -25,36 +22,30 @@ def typed_parts(setting: Setting, text: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-class Typed(Input):
+class Typed:
     """A value that is typed. Left empty, it means the default."""
 
     def __init__(self, setting: Setting, value: object) -> None:
-        empty = setting.show(setting.read(setting.default)) or "unset"
-        super().__init__(setting.show(value), empty, id=setting.name, compact=True)
-        self.setting, self._given = setting, value
+        self.setting, self._given, self.text = setting, value, setting.show(value)
+
+    @property
+    def default(self) -> str:
+        return self.setting.show(self.setting.read(self.setting.default)) or "unset"
 
     def reset(self) -> None:
-        self.value = ""
+        self.text = ""
 
     def read(self) -> Any:
-        setting, parts = self.setting, typed_parts(self.setting, self.value)
-        if self.value == setting.show(self._given):  # which may name a file that has gone since
+        setting, parts = self.setting, typed_parts(self.setting, self.text)
+        if self.text == setting.show(self._given):  # which may name a file that has gone since
             return self._given
         return setting.read((parts if setting.several else parts[0]) if parts else setting.default)
 
 
-class Listed(Static, can_focus=True):
+class Listed:
     """A value from a list, which may end with a way to type another."""
 
-    ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [key("enter,space", "choose", "Choose a value")]
-
-    @dataclass
-    class Changed(Message):
-        pass
-
     def __init__(self, setting: Setting, value: object) -> None:
-        super().__init__(id=setting.name)
         self.setting, self._given = setting, value
         self._take(value)
 
@@ -66,28 +57,25 @@ class Listed(Static, can_focus=True):
 
     def _take(self, value: object) -> None:
         self._value = self.setting.read(value)
-        self.update(plain(f"{self._label(self._value)} ▾"))
+        self.text = self._label(self._value)
 
     def _label(self, value: object) -> str:
         return self.setting.show(value) or ("unset" if value is None else "none")
 
-    def _chosen(self, value: object) -> None:
-        self._take(value)
-        self.post_message(self.Changed())
+    def choose(self, app: App[Any], done: Callable[[], object]) -> None:
+        def chosen(value: object) -> None:
+            self._take(value)
+            done()
 
-    def on_click(self) -> None:
-        self.action_choose()
-
-    def action_choose(self) -> None:
         setting = self.setting
         if isinstance(setting.kind, Switch):
-            self._chosen(not self._value)
+            chosen(not self._value)
             return
         values = [*map(setting.read, self._names()), self._given, self._value]
         choices: list[tuple[str, Any]] = [
             (self._label(value), value) for value in dict.fromkeys(values)
         ]
-        offer(self.app, setting.key, choices + self._typing(), self._chosen, self._value)
+        offer(app, setting.key, choices + self._typing(), chosen, self._value)
 
     def _names(self) -> list[Any]:
         kind, default = self.setting.kind, self.setting.default
@@ -110,6 +98,9 @@ class Listed(Static, can_focus=True):
         return []
 
 
-def field_for(setting: Setting, value: object) -> Typed | Listed:
+Field = Typed | Listed
+
+
+def field_for(setting: Setting, value: object) -> Field:
     listed = isinstance(setting.kind, Choice | Switch | Trails | ProblemKind)
     return (Listed if listed else Typed)(setting, value)

@@ -1,37 +1,40 @@
 """Every setting in one dialog."""
 
-from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, HorizontalGroup, VerticalGroup, VerticalScroll
-from textual.widget import Widget
-from textual.widgets import Button, Input, Label, Static
+from textual.geometry import clamp
+from textual.widgets import Input, Static
 
 from antlab.error import InputError, printable
 from antlab.files import write_file
 from antlab.scenario import SCENARIO_FILE, format_scenario
 from antlab.settings import SETTINGS, Settings
 from antlab.tui.dialogs import Dialog, leave, save_as
-from antlab.tui.editors.fields import Listed, Typed, field_for
+from antlab.tui.editors.fields import Field, Listed, Typed, field_for
+from antlab.tui.editors.form import Form
 from antlab.tui.terminal import key
 from antlab.tui.widgets.drawing import OneOf
 
 _OF_THE_PROBLEM = ("functions", "series", "start_from")  # which another does not inherit
+_BUTTONS = {"apply": "Apply", "save": "Save as scenario", "cancel": "Cancel"}
+_AROUND_THE_FORM = 8  # rows
 
 
 class SettingsScreen(Dialog[Settings | None]):
     """Dismisses with the settings to apply, or None."""
 
     HELP = "An empty field takes its default. Those that do not apply are struck out or dim."
-    AUTO_FOCUS = "Listed, Typed"
+    AUTO_FOCUS = "Form"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("up", "app.focus_previous", "Previous setting"),
-        key("down", "app.focus_next", "Next setting"),
+        key("up,shift+tab", "move(-1)", "Previous setting"),
+        key("down,tab", "move(1)", "Next setting"),
+        key("pageup", "move(-10)", "Ten settings back"),
+        key("pagedown", "move(10)", "Ten settings on"),
+        key("enter,space", "choose", "Choose a value"),
         key("ctrl+r", "apply", "Apply the settings"),
         key("ctrl+s", "save", "Save as a scenario"),
         key("escape", "cancel", "Go back without them"),
@@ -39,26 +42,13 @@ class SettingsScreen(Dialog[Settings | None]):
     ]
     DEFAULT_CSS = """
     SettingsScreen {
-        .dialog { width: 84; }
-        #form { height: auto; max-height: 68vh; scrollbar-size-vertical: 1; }
-        .column { width: 1fr; }
-        Label { width: 18; padding-right: 1; text-align: right; }
-        .group { margin-top: 1; color: $text-primary; text-style: bold; }
-        .row.idle Label { color: $text-muted; text-style: italic; }
-        .row.current Label { text-style: bold reverse; }
-        .row:disabled Label { text-style: strike; }
-        .row.wrong Label { color: $text-error; text-style: underline; }
-        Typed, Listed {
-            width: 1fr;
-            height: 1;
-            background: $foreground 7%;
-            text-wrap: nowrap;
-            text-overflow: ellipsis;
-            &:focus { background: $primary 30%; }
-        }
-        #about, #fault { height: 2; }
+        background: $background;
+        .dialog { width: 84; layers: form line; }
+        Input { layer: line; display: none; }
+        Input, Input.-textual-compact:focus { background: $primary-muted; }
+        OneOf { height: 2; }
         #about { margin-top: 1; }
-        .buttons { margin-top: 0; }
+        #buttons { height: 1; text-align: right; link-style: bold reverse; }
     }
     """
 
@@ -67,34 +57,79 @@ class SettingsScreen(Dialog[Settings | None]):
         self.given, self._kept = settings, [settings]
         self._problem = settings.problem
         self._about, self._fault = OneOf(id="about"), OneOf(id="fault")
-        self.fields: dict[str, Typed | Listed] = {}
+        self.fields = {
+            name: field_for(setting, getattr(settings, name)) for name, setting in SETTINGS.items()
+        }
+        self.form = Form(self.fields.values())
+        self._line = Input(compact=True)  # lies over the current value, if that is typed
+        self._settings: Settings | None = None  # what the fields make, unless one is wrong
 
     def compose(self) -> ComposeResult:
-        self.fields = {
-            name: field_for(setting, getattr(self.given, name))
-            for name, setting in SETTINGS.items()
-        }
-        self.rows = {
-            name: HorizontalGroup(Label(field.setting.key), field, classes="row")
-            for name, field in self.fields.items()
-        }
-        self._mark_rows(self.given, "")  # before they are mounted, when that costs no restyling
-        groups: dict[str, list[Widget]] = {}
-        for name, row in self.rows.items():
-            group = SETTINGS[name].group
-            groups.setdefault(group, [Static(group, classes="group")]).append(row)
-        parts = list(groups.values())
-        half = -(-len(parts) // 2)
-        with self.box("Settings", "↑ ↓ move · ctrl+r apply · ctrl+s save · esc cancel"):
-            with _Form(id="form"), HorizontalGroup():
-                yield VerticalGroup(*chain(*parts[:half]), classes="column")
-                yield VerticalGroup(*chain(*parts[half:]), classes="column")
-            yield self._about
-            yield self._fault
-            with Horizontal(classes="buttons"):
-                yield Button("Apply", "primary", action="screen.apply", compact=True)
-                yield Button("Save as scenario", action="screen.save", compact=True)
-                yield Button("Cancel", action="screen.cancel", compact=True)
+        buttons = (f"[@click=screen.{action}] {label} [/]" for action, label in _BUTTONS.items())
+        box = self.box("Settings", "↑ ↓ move · ctrl+r apply · ctrl+s save · esc cancel")
+        box.styles.height = self.form.length + _AROUND_THE_FORM
+        self._check()
+        with box:
+            yield from (self.form, self._about, self._fault)
+            yield Static("  ".join(buttons), id="buttons")
+            yield self._line
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._show)
+
+    def action_move(self, fields: int) -> None:
+        """One step goes round the ends."""
+        usable = [f for f in self.form.fields if f.setting.name not in self.form.struck]
+        place = usable.index(self.form.current) + fields
+        last = len(usable) - 1
+        self.go_to(usable[place % len(usable) if abs(fields) == 1 else clamp(place, 0, last)])
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-2)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(2)
+
+    def on_form_pressed(self, event: Form.Pressed) -> None:
+        is_usable = event.field.setting.name not in self.form.struck
+        self.go_to(event.field if is_usable else self.form.current)
+        if is_usable:
+            self.action_choose()
+
+    def action_choose(self) -> None:
+        if isinstance(field := self.form.current, Listed) and self.app.screen is self:
+            field.choose(self.app, self._check)
+
+    def go_to(self, field: Field) -> None:
+        self._take_typing()
+        self.form.current = field
+        self._line.display = isinstance(field, Typed)
+        if isinstance(field, Typed):
+            with self.prevent(Input.Changed):
+                self._line.value, self._line.placeholder = field.text, field.default
+            self._line.select_all()
+        self._show()
+
+    def on_descendant_focus(self) -> None:
+        self._show()  # a click beside the fields must not take the keys from the line
+
+    @on(Input.Changed)
+    def _take_typing(self) -> None:
+        if isinstance(field := self.form.current, Typed) and field.text != self._line.value:
+            field.text = self._line.value
+            self._check()
+
+    def _show(self) -> None:
+        self.form.redraw()
+        setting = self.form.current.setting
+        reason = self._settings and self._settings.unused(setting.name)
+        about = setting.help + (f" It has no effect {reason}." if reason else "")
+        self._about.show([(printable(about), "muted")])
+        if self.is_mounted:
+            if self._line.display:
+                x, y, self._line.styles.width, _ = self.form.value_region
+                self._line.styles.offset = x, y
+            self.set_focus(self._line if self._line.display else self.form, scroll_visible=False)
 
     def _applying(self) -> list[str]:
         """As `Settings.applies`, for fields that may not yet make valid settings."""
@@ -116,12 +151,10 @@ class SettingsScreen(Dialog[Settings | None]):
     @property
     def unsaved(self) -> str:
         try:
-            return "" if not self.fields or self._read() in self._kept else "the changed settings"
+            return "" if self._read() in self._kept else "the changed settings"
         except InputError:
             return "the changed settings"
 
-    @on(Input.Changed)
-    @on(Listed.Changed)
     def _check(self) -> Settings | None:
         if self._problem != (chosen := self.fields["problem"].read()):
             self._problem = chosen
@@ -131,35 +164,24 @@ class SettingsScreen(Dialog[Settings | None]):
             settings, fault = self._read(), ""
         except InputError as error:
             settings, fault = None, str(error)
-        self._mark_rows(settings, fault)
+        form, self._settings = self.form, settings
+        form.struck = SETTINGS.keys() - self._applying()
+        form.idle = [name for name in SETTINGS if settings and settings.unused(name)]
+        form.wrong = [name for name, each in SETTINGS.items() if fault.startswith(f"{each.key} ")]
         self._fault.show([(printable(fault), "third")])
+        self._show()
         return settings
-
-    def _mark_rows(self, settings: Settings | None, fault: str) -> None:
-        applying = self._applying()
-        for name, row in self.rows.items():
-            row.disabled = name not in applying
-            row.set_class(bool(settings and settings.unused(name)), "idle")
-            row.set_class(fault.startswith(f"{SETTINGS[name].key} "), "wrong")
-
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        field = event.widget
-        about = field.setting.help if isinstance(field, Typed | Listed) else ""
-        with suppress(InputError):
-            if about and (reason := self._read().unused(str(field.id))):
-                about += f" It has no effect {reason}."
-        self._about.show([(printable(about), "muted")])
-        for row in self.rows.values():
-            row.set_class(field.parent is row, "current")
 
     @on(Input.Submitted)
     def action_apply(self) -> None:
+        self._take_typing()
         if settings := self._check():
             self.answer(settings)
         else:
             self.app.bell()
 
     def action_save(self) -> None:
+        self._take_typing()
         if not (settings := self._check()):
             self.app.bell()
             return
@@ -172,7 +194,3 @@ class SettingsScreen(Dialog[Settings | None]):
 
     def action_cancel(self) -> None:
         leave(self, self.unsaved)
-
-
-class _Form(VerticalScroll, can_focus=False, inherit_bindings=False):
-    """Scrolls with the focus, and leaves the arrows to the dialog."""

@@ -25,12 +25,13 @@ from antlab.settings.kinds import Count
 from antlab.tui.dialogs import Ask, Refilled
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
-from antlab.tui.studies.page import Page, progress_rows, summary_rows
+from antlab.tui.studies.page import progress_rows, summary_rows
 from antlab.tui.studies.shelf import Study, studies_at_hand, study_named
 from antlab.tui.terminal import key
 from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import OneOf
 from antlab.tui.widgets.footer import Footer
+from antlab.tui.widgets.page import Page
 from antlab.tui.widgets.rows import Row, wrapped
 from antlab.user_code import UntrustedCodeError
 
@@ -140,7 +141,7 @@ The report is a web page with figures and CSV files.
         except InputError as error:
             self.session.app.refuse(error)
             return
-        hint = f"For {plan.total:,} runs in all. A file that this study began is gone on with."
+        hint = f"For {plan.total:,} runs in all. If it holds some already, they are kept."
         name = f"{Path(scenario.name).stem}.db"
         if path := await ask(Ask("Results file", name, hint, _named)):
             self.path, self.sweep = path, Sweep(plan, path)
