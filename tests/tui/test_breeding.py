@@ -18,6 +18,17 @@ async def run_to(pilot, generation):
 
 
 @piloted
+async def test_the_ancestry_opens_on_a_change_and_shows_paths_too_at_120_by_35():
+    async with opened(Settings(seed=8), (120, 35)) as pilot:
+        lineage = (await run_to(pilot, 34)).lineage()
+        await press(pilot, "3")
+        screen = pilot.app.screen
+        assert lineage[-1].effect == "unchanged"
+        assert screen.step == [step for step in lineage if step.effect != "unchanged"][-1]
+        assert screen.birth.trees["Child"].display and screen.birth.grids["Child"].display
+
+
+@piloted
 async def test_stepping_back_through_the_forebears(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with opened(Settings(seed=8)) as pilot:

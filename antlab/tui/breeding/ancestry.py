@@ -142,6 +142,10 @@ a member of the first generation, or with a child that beats all before it.
             line = await stoppable(partial(_Line.of, trace))
             self._left += [(self._line, self._index)] if self._line else []
             self._line, self._index, self._remark = line, len(line.lineage) - 1, ""
+            if (
+                not self._left and line.lineage[-1].effect == UNCHANGED
+            ):  # a copy has nothing to show
+                self.action_change(-1)
             self.paint_soon()
             if self._families[0] is not snapshot.population:
                 run = snapshot.settings, snapshot.changes, snapshot.generation
@@ -214,7 +218,7 @@ a member of the first generation, or with a child that beats all before it.
         if not self._line:
             return {self._headline: take_top(size.region, 3)[0]}
         is_tight = self.birth.paths and size.height < 28
-        chart = clamp(size.height - 19, 0, 3) if is_tight else clamp(size.height // 7, 2, 8)
+        chart = clamp(size.height - 19, 0, 3) if is_tight else clamp(size.height // 5 - 3, 2, 8)
         rows = {self._key: not is_tight, self._chart: chart, self._timeline: 1, self._headline: 1}
         plan, rest = dict[Widget, Region](), size.region
         for widget, count in (rows | {self._events: not is_tight}).items():

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from antlab.arrays import Floats
 
 ROLES = PARENT, DONOR, CHILD = "Parent", "Donor", "Child"
-_LEAST_TREE, _CASES_ROWS = 8, 12
+_LEAST_TREE, _CASES_ROWS = 7, 12
 _LEAST_BOARD = Size(34, 17)  # Santa Fe, with its sides and its title
 
 
@@ -54,6 +54,7 @@ class Birth(Panels):
         self._programs: dict[str, Program] = {}
         self._titles: dict[str, str] = {}
         self._watched: object = None
+        self._found: object = None
 
     def show(self, settings: Settings, step: Step) -> None:
         marks, short = step.marks, settings.task.words.short
@@ -90,8 +91,7 @@ class Birth(Panels):
     def update(self) -> None:
         self.rearrange()
         for role, title in self._titles.items():
-            for panels in (self.trees, self.grids, self._cases):
-                entitle(panels[role], title)
+            entitle(self.trees[role], title)
         if not (settings := self._settings):
             return
         panels = self.grids if settings.is_ant else self._cases
@@ -99,6 +99,8 @@ class Birth(Panels):
         if (wanted := (settings, visible, self.trail_number)) != self._watched:
             self._watched = wanted
             self._watch_them(*wanted)
+        elif self._found == wanted:
+            self._entitle_panels()
         self._explain()
 
     @work(exclusive=True, group="scores")
@@ -121,7 +123,15 @@ class Birth(Panels):
                 self.grids[role].show(each, each.steps)
             else:
                 self._cases[role].show(each, task.table if isinstance(task, TableTask) else None)
+        self._found = settings, programs, trail_number
+        self._entitle_panels()
         self._explain()
+
+    def _entitle_panels(self) -> None:
+        """Only along with what they show: a new title repaints the whole of a grid."""
+        for role, title in self._titles.items():
+            entitle(self.grids[role], title)
+            entitle(self._cases[role], title)
 
     def _explain(self) -> None:
         shown = [self.trees[CHILD]] * any(tree.display for tree in self.trees.values())

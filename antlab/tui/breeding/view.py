@@ -44,8 +44,10 @@ async def stoppable(work: Callable[[Event], Outcome]) -> Outcome:
 
 class BirthView(RunView):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("x", "switch_view(True)", "The paths, or the programs", "Paths"),
-        key("x", "switch_view(False)", "The cases, or the programs", "Cases"),
+        *(
+            key("x", f"switch_view({view!r})", f"Give the room to the {view}", view.capitalize())
+            for view in ("programs", "paths", "cases")
+        ),
         key("v", "replay", "Replay the child"),
         key("t", "trails", "Next training trail"),
     ]
@@ -64,11 +66,13 @@ class BirthView(RunView):
         if action in ("replay", "trails"):
             return len(self.settings.trails) > (action == "trails")
         if action == "switch_view":
-            return bool(parameters[0] == self.settings.is_ant)
+            other = "programs" if self.birth.paths else "paths" if self.settings.is_ant else "cases"
+            return bool(parameters[0] == other)
         return super().check_action(action, parameters)
 
-    def action_switch_view(self, _is_ant: bool) -> None:
-        self.birth.paths = not self.birth.paths
+    def action_switch_view(self, view: str) -> None:
+        self.birth.paths = view != "programs"
+        self.refresh_bindings()
         self.paint_soon()
 
     def action_trails(self) -> None:

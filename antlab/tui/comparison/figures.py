@@ -30,7 +30,7 @@ def in_full(count: float) -> str:
 
 def cost_text(cost: Estimate, write: Callable[[float], str] = in_full) -> str:
     if math.isinf(cost.value):
-        return f"over {write(cost.low)}"
+        return f"over {write(cost.low)}" if cost.low else "unknown"
     return f"{write(cost.value)} ({write(cost.low)}–{write(cost.high)})"
 
 

@@ -10,6 +10,7 @@ from rich.color import Color, blend_rgb
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.reactive import var
@@ -87,7 +88,7 @@ class TrailGrid(Widget):
         self._corner: Cell = (0, 0)
         self._keys: Codes = np.zeros((0, 0), np.int32)  # of the characters on show
         self._pressed: Cell | None = None
-        self._blank = Style()
+        self._blank, self._inset, self._width = Style(), Offset(), 0
 
     @property
     def trail(self) -> Trail | None:
@@ -222,21 +223,26 @@ class TrailGrid(Widget):
         height, width = self._keys.shape
         return Offset(max(0, self.size.width - width) // 2, max(0, self.size.height - height) // 2)
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Turning named colours into RGB takes a third of a paint, and the tiles have none."""
+        return [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._blank = self.rich_style  # too slow to ask for on each row
+        # These are too slow to ask for on each row.
+        self._blank, self._inset, self._width = self.rich_style, self._margin, self.size.width
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        (left, top), blank = self._margin, self._blank
+        (left, top), blank = self._inset, self._blank
         if not self._tiles or not 0 <= y - top < len(self._keys):
-            return Strip.blank(self.size.width, blank)
+            return Strip.blank(self._width, blank)
         keys = self._keys[y - top]
         starts = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist(), len(keys)]
         segments = [Segment(" " * left, blank)]
         for key, start, end in zip(keys[starts[:-1]].tolist(), starts, starts[1:], strict=False):
             glyph, style, _ = self._tiles.segment(key)
             segments.append(Segment(glyph * (end - start), style))
-        return Strip(segments, left + len(keys)).adjust_cell_length(self.size.width, blank)
+        return Strip(segments, left + len(keys)).adjust_cell_length(self._width, blank)
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         """In half blocks a character holds two cells. Alt or Ctrl chooses the lower one."""
