@@ -110,7 +110,7 @@ def speed(size: tuple[int, int]) -> Iterator[Row]:
     values, shares = LONG_RUN | {"generations": 30_000}, []
     with lab(size, **values) as terminal:
         terminal.await_text("step ")
-        for keys in (FLAT_OUT, *"R" * 12):
+        for keys in (FLAT_OUT, *"R" * 4):
             in_lab = terminal.await_text("Running" if keys == "R" else "max", keys)
             in_lab += terminal.await_text(ENDED)
             shares.append(Evolution(Settings(**values)).run().seconds / in_lab)
@@ -128,6 +128,26 @@ def flat_out(size: tuple[int, int]) -> Iterator[Row]:
         terminal.read(0.5)
         idle = terminal.share_of_a_core(2)
         yield Row(f"CPU when paused, {named(size)}", f"{idle:.1%} of a core")
+
+
+def screens(size: tuple[int, int]) -> Iterator[Row]:
+    """On a run that has ended. Each way in is timed, and each way out is not."""
+    with lab(size, seed=1) as terminal:
+        terminal.await_text("step ")
+        terminal.await_text(ENDED, FLAT_OUT)
+        for what, first, key, shown, back in [
+            ("Opening help", "", "?", "More mutation", "?"),
+            ("Opening the settings", "", "a", "Save as scenario", "\x1b"),
+            ("A step back in Ancestry", "3", ",", "Generation 110", "."),
+        ]:
+            terminal.await_text("Generation 111" * bool(first), first)
+            times = []
+            for _ in range(5):
+                terminal.read(0.3)
+                times.append(1000 * terminal.await_text(shown, key))
+                terminal.read(0.2)
+                terminal.await_text("", back)
+            yield Row(f"{what}, {named(size)}", f"{statistics.median(times):.0f} ms")
 
 
 def long_run(terminal: Terminal) -> Iterator[Row]:
@@ -186,6 +206,7 @@ def rows() -> Iterator[Row]:
         yield from speed(size)
         yield from flat_out(size)
         yield from walking(size)
+        yield from screens(size)
     with lab(SMALL, **LONG_RUN) as terminal:
         yield from long_run(terminal)
     yield from odds()
