@@ -44,7 +44,7 @@ def generation_time(
     base: antlab.Settings = SMALL, seconds: float = _SECONDS, **values: Any
 ) -> float:
     settings = base.replace(**values)
-    antlab.run(settings, population=2, generations=2)
+    antlab.run(settings, population=100, generations=3)
     return repeated(lambda seed: antlab.run(settings, seed=seed).generation, seconds)
 
 

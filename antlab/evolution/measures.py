@@ -83,11 +83,11 @@ MEASURES = {
     "combined_within": _crosses("within", "combine", lambda m: m.combines),
     "combined_between": _crosses("between", "combine", lambda m: m.combines),
 }
+_BY_PLAIN_NAME = {plain_name(name): name for name in MEASURES}
 
 
 def measure_named(word: str) -> str:
     """The name in MEASURES that a user means."""
-    for name in MEASURES:
-        if plain_name(word).replace("behavioral", "behavioural") == plain_name(name):
-            return name
+    if name := _BY_PLAIN_NAME.get(plain_name(word).replace("behavioral", "behavioural")):
+        return name
     raise InputError(f"unknown measure {quoted(word)}. {suggest(word, MEASURES)}")

@@ -3,18 +3,15 @@
 Individuals with equal errors stand or fall together, so the pool holds groups of them.
 """
 
-import math
-
 from antlab.arrays import Bits, Indices
 from antlab.compiler.jit import inline, kernel, routine
-from antlab.compiler.machine import signed, unsigned
+from antlab.compiler.machine import signed
 from antlab.compiler.rng import below
-from antlab.compiler.watch import spend
 from antlab.gp.epsilon import find_epsilons
-from antlab.gp.generation import Generation, error_on
+from antlab.gp.generation import Generation
 from antlab.gp.groups import find_front, find_unbeaten_by_best, group, list_members
 from antlab.gp.rules import Rules, Workshop
-from antlab.gp.selector import Selector
+from antlab.gp.selector import Selector, mark_cases, sum_errors
 
 
 @inline
@@ -32,13 +29,7 @@ def find_candidates(rules: Rules, shop: Workshop, selector: Selector, errors: Bi
     for case in range(rules.cases):
         order[case] = case
     _shuffle(shop.rng, order, signed(0), rules.sample_size, rules.cases)
-    for word in range(len(sample)):
-        sample[word] = 0
-    for place in range(rules.sample_size):
-        if rules.graded:
-            sample[order[place]] = ~unsigned(0)
-        else:
-            sample[order[place] >> 6] |= unsigned(1) << unsigned(order[place] & 63)
+    mark_cases(order[: rules.sample_size], rules.graded, sample)
     count = group(errors, sample, groups)
     list_members(groups, count, selector.ends, selector.members)
     if rules.cases_overlap:
@@ -58,18 +49,12 @@ def member_of(shop: Workshop, selector: Selector, winner: int) -> int:
 
 @inline
 def _winning_group(rules: Rules, shop: Workshop, selector: Selector, candidates: int) -> int:
-    errors, order, sums = selector.groups.errors, selector.order, selector.by_group
+    order, sums = selector.order, selector.by_group
     pool, size, start = selector.front, candidates, signed(0)
     while size > 1 and start < rules.sample_size:
         end = min(start + rules.batch_size, rules.sample_size)
         _shuffle(shop.rng, order, start, end, rules.sample_size)
-        best = math.inf
-        for place in range(size):
-            total = 0.0
-            for turn in range(start, end):
-                total += error_on(errors, pool[place], order[turn], rules.graded)
-            sums[place], best = total, min(best, total)
-            spend(shop.watch, 2 * (end - start))
+        best = sum_errors(shop.watch, rules.graded, selector, pool[:size], order[start:end], sums)
         kept, limit = 0, best + (selector.by_case[order[start]] if rules.uses_epsilon else 0.0)
         for place in range(size):
             selector.pool[kept] = pool[place]

@@ -1,11 +1,15 @@
-"""The room that selection schemes work in."""
+"""The room that selection schemes work in, and their sums over cases."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from antlab.arrays import Bits, Floats, Indices
-from antlab.gp.generation import words_for
+from antlab.compiler.jit import inline
+from antlab.compiler.machine import count_ones, unsigned
+from antlab.compiler.watch import Watch, spend
+from antlab.gp.generation import error_on, words_for
 from antlab.gp.groups import Groups, new_groups
 
 
@@ -46,3 +50,39 @@ def new_selector(population: int, cases: int, graded: bool) -> Selector:
         running=np.zeros(words_for(population), np.uint64),
         square=np.zeros(64, np.uint64),
     )
+
+
+@inline
+def mark_cases(cases: Indices, graded: bool, marks: Bits) -> None:
+    """Make `marks` the set of these cases."""
+    for word in range(len(marks)):
+        marks[word] = 0
+    for case in cases:
+        if graded:
+            marks[case] = ~unsigned(0)
+        else:
+            marks[case >> 6] |= unsigned(1) << unsigned(case & 63)
+
+
+@inline
+def sum_errors(
+    watch: Watch, graded: bool, selector: Selector, pool: Indices, cases: Indices, sums: Floats
+) -> float:
+    """Write each group's total error on these cases, and return the least."""
+    errors, marks, least = selector.groups.errors, selector.sample, math.inf
+    by_words = not graded and len(marks) < len(cases)
+    if by_words:
+        mark_cases(cases, graded, marks)
+    for place in range(len(pool)):
+        total = 0.0
+        if by_words:
+            count = 0
+            for word in range(len(marks)):
+                count += count_ones(errors[pool[place], word] & marks[word])
+            total += count
+        else:
+            for case in cases:
+                total += error_on(errors, pool[place], case, graded)
+        sums[place], least = total, min(least, total)
+    spend(watch, 2 * len(pool) * len(cases))
+    return least
