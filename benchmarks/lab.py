@@ -107,7 +107,7 @@ def starting() -> Iterator[Row]:
 
 def speed(size: tuple[int, int]) -> Iterator[Row]:
     """The same run with and without the lab, in turns, since a machine's speed drifts."""
-    values, shares = LONG_RUN | {"generations": 30_000}, []
+    values, shares = LONG_RUN | {"generations": 20_000}, []
     with lab(size, **values) as terminal:
         terminal.await_text("step ")
         for keys in (FLAT_OUT, *"R" * 4):
@@ -138,15 +138,16 @@ def screens(size: tuple[int, int]) -> Iterator[Row]:
         for what, first, key, shown, back in [
             ("Opening help", "", "?", "More mutation", "?"),
             ("Opening the settings", "", "a", "Save as scenario", "\x1b"),
-            ("A step back in Ancestry", "3", ",", "Generation 110", "."),
+            ("A step back in Ancestry", "3", "N", r"Generation \d", "n"),
         ]:
-            terminal.await_text("Generation 111" * bool(first), first)
+            terminal.await_text("Families" * bool(first), first)
             times = []
             for _ in range(5):
                 terminal.read(0.3)
                 times.append(1000 * terminal.await_text(shown, key))
-                terminal.read(0.2)
+                terminal.read(0.1)
                 terminal.await_text("", back)
+            terminal.read(0.3)  # or escape and the next key would read as one
             yield Row(f"{what}, {named(size)}", f"{statistics.median(times):.0f} ms")
 
 

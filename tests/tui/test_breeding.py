@@ -20,7 +20,10 @@ async def run_to(pilot, generation):
 @piloted
 async def test_the_ancestry_opens_on_a_change_and_shows_paths_too_at_120_by_35():
     async with opened(Settings(seed=8), (120, 35)) as pilot:
-        lineage = (await run_to(pilot, 34)).lineage()
+        snapshot = await run_to(pilot, 45)
+        elite = int(snapshot.population.total_errors.argmin())
+        pilot.app.session.choose(elite)
+        lineage = snapshot.lineage(elite)
         await press(pilot, "3")
         screen = pilot.app.screen
         assert lineage[-1].effect == "unchanged"

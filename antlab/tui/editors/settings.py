@@ -48,7 +48,7 @@ class SettingsScreen(Dialog[Settings | None]):
         Input, Input.-textual-compact:focus { background: $primary-muted; }
         OneOf { height: 2; }
         #about { margin-top: 1; }
-        #buttons { height: 1; text-align: right; link-style: bold reverse; }
+        #buttons { height: 1; text-align: right; link-style: bold underline; }
     }
     """
 
@@ -65,13 +65,13 @@ class SettingsScreen(Dialog[Settings | None]):
         self._settings: Settings | None = None  # what the fields make, unless one is wrong
 
     def compose(self) -> ComposeResult:
-        buttons = (f"[@click=screen.{action}] {label} [/]" for action, label in _BUTTONS.items())
+        buttons = (f"[@click=screen.{action}]{label}[/]" for action, label in _BUTTONS.items())
         box = self.box("Settings", "↑ ↓ move · ctrl+r apply · ctrl+s save · esc cancel")
         box.styles.height = self.form.length + _AROUND_THE_FORM
         self._check()
         with box:
             yield from (self.form, self._about, self._fault)
-            yield Static("  ".join(buttons), id="buttons")
+            yield Static("    ".join(buttons), id="buttons")
             yield self._line
 
     def on_resize(self) -> None:
