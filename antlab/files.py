@@ -17,6 +17,8 @@ from typing import NamedTuple
 from antlab import limits
 from antlab.error import InputError, quoted
 
+SQLITE_MARK = "SQLite format 3\0"
+
 # In a quoted string, the start of a name like `\trail.txt` has become a control character.
 _WINDOWS_SEPARATORS = str.maketrans(
     {"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"}
@@ -57,7 +59,9 @@ def sparing_inputs() -> Iterator[None]:
 def read_text(path: Path) -> str:
     """The file's text, with `\\n` ending each line."""
     _in_use.get({})[path] = None
-    return _text(path)
+    if (text := _text(path)).startswith(SQLITE_MARK):
+        raise InputError("this is a database, not text. `antlab report` reads a results file.")
+    return text
 
 
 def _text(path: Path) -> str:

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from antlab.error import InputError
+from antlab.files import SQLITE_MARK
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"antl")
-_SQLITE_MARK = b"SQLite format 3\0"
+_SQLITE_MARK = SQLITE_MARK.encode()
 _DAMAGED = "the results file is cut short or damaged"
 
 # The default rollback journal keeps everything in one file, and works on network disks.
