@@ -136,10 +136,12 @@ def _sources(path: Path) -> list[Path]:
     installed = sys.prefix, sys.base_prefix, site.getusersitepackages()
     others = [Path(entry).resolve() for entry in sys.path if not entry.startswith(installed)]
     folders = [path.parent, *(f for f in others if not any(f == p.parent for p in _files))]
+    antlabs = [folder / "antlab" for folder in folders]
+    antlabs = [Path(__file__).parent, *(f for f in antlabs if (f / "user_code.py").is_file())]
 
     def imports(file: Path) -> list[Path]:
         found = imported_files(file, folders)
-        return [each for each in found if not each.is_relative_to(Path(__file__).parent)]
+        return [each for each in found if not any(map(each.is_relative_to, antlabs))]
 
     return [path, *(file for file in reachable([path], imports) if file != path)]
 
