@@ -134,7 +134,8 @@ class SavedAnt:
         if (str(snapshot.program), snapshot.generation) != (str(self.program), self.generation):
             raise DifferentRunError(
                 "its settings and seed do not lead to this program: the file or the code that it "
-                "names has changed. The program itself still replays."
+                "names has changed, or that code draws from more than rng. "
+                "The program itself still replays."
             )
         return evolution
 

@@ -1,5 +1,7 @@
 """Ways of calling the API that its users take for granted."""
 
+import pickle
+import signal
 from functools import partial
 
 import numpy as np
@@ -39,6 +41,60 @@ def test_functions_that_no_file_gives_reopen_when_trusted_as_themselves(tmp_path
     assert again.history["size"].tolist() == result.history["size"].tolist()
     with pytest.raises(antlab.InputError, match="names code"):
         saved.reopen([problem, fitness])
+
+
+def test_a_run_is_pickled_with_its_lambdas_and_the_classes_in_its_memory(tmp_path):
+    (tmp_path / "counting.py").write_text(
+        "class Count:\n"
+        "    calls = 0\n"
+        "def fitness(population, *, memory):\n"
+        "    memory.setdefault('count', Count()).calls += 1\n"
+        "    return population.sizes % (1 + memory['count'].calls)\n"
+    )
+    code = {"fitness": f"{tmp_path}/counting.py:fitness", "crossover_kind": lambda a, b, rng: b}
+    evolution = antlab.Evolution(antlab.Settings(**code, **TINY))
+    evolution.advance(2)
+    copy = pickle.loads(pickle.dumps(evolution))
+    ours, theirs = (each.advance(2).population for each in (evolution, copy))
+    assert theirs.programs == ours.programs
+    assert theirs.fitness.tolist() == (ours.sizes % 5).tolist()
+
+
+def test_ctrl_c_does_not_wait_for_a_users_function_and_the_run_goes_on():
+    calls = []
+
+    def fitness(population, *, generation):
+        calls.append(generation)
+        if calls == [1, 2, 3]:
+            signal.raise_signal(signal.SIGINT)
+            calls.append("not interrupted")
+        return population.total_errors
+
+    evolution = antlab.Evolution(antlab.Settings(fitness=fitness, **TINY))
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            evolution.run()
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert (calls, evolution.generation) == ([1, 2, 3], 2)
+    assert evolution.run().history["mean"].tolist() == antlab.run(**TINY).history["mean"].tolist()
+
+
+def test_a_results_file_is_not_taken_for_text(tmp_path):
+    path = antlab.sweep(runs=1, workers=1, out=tmp_path / "s.db", **TINY).path
+    for read in (antlab.load, antlab.run, antlab.load_trail, lambda p: antlab.run(problem=p)):
+        with pytest.raises(antlab.InputError, match=r"s\.db: this is a database"):
+            read(path)
+
+
+def test_another_copy_of_antlab_is_none_of_a_users_sources(tmp_path):
+    (tmp_path / "antlab").mkdir()
+    for name in ("antlab/__init__.py", "antlab/user_code.py", "its_helper.py"):
+        (tmp_path / name).touch()
+    (tmp_path / "mine.py").write_text(f"import antlab, its_helper\n{LEAN}")
+    sources = antlab.UserCode.named("mine.py:lean", tmp_path).sources()
+    assert [path.name for path in sources] == ["mine.py", "its_helper.py"]
 
 
 def test_programs_come_in_alike_by_inject_and_start_from():

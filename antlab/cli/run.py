@@ -29,7 +29,6 @@ from antlab.files import SAVED_FILE, check_output, named_file, sparing_inputs
 if TYPE_CHECKING:
     from antlab.evolution import Result
     from antlab.experiments.results import Run
-    from antlab.experiments.trial import Trial
 
 _HISTORY_MEASURES = ("error_diversity", "behavioural_diversity")
 
@@ -117,7 +116,8 @@ def run_command(
         with bar:
             make_runs(work, range(runs), Threads(workers), keep, count=runs)
     finally:
-        if save_path and (chosen := best[0] if best else _cut_short(first)):
+        # Before any run has ended, the first one's best so far is still worth keeping.
+        if save_path and (chosen := best[0] if best else first.so_far()):
             save(chosen, save_path)
             note(
                 f"saved the {settings.task.words.individual} of seed {chosen.seed} to {save_path}."
@@ -136,10 +136,3 @@ def _rank(result: "Result") -> tuple[float, int]:
 
             return result.error, sum(score(result.program, t).steps for t in result.settings.trails)
     return result.error, 0
-
-
-def _cut_short(trial: "Trial") -> "Result | None":
-    """Before any run has ended, the first one's best so far is still worth keeping."""
-    stop = Event()
-    stop.set()
-    return trial.so_far(stop) if trial.evolution.generation else None

@@ -2,8 +2,12 @@
 
 import signal
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
+
+from antlab.user_code import UserCode
 
 
 @contextmanager
@@ -11,6 +15,7 @@ def interrupt_held(stop: threading.Event) -> Iterator[None]:
     """Turn a first Ctrl-C into `stop`, and raise it on leaving. A second one acts at once.
 
     Left alone it would strike just as a kernel returns, before its generations are counted.
+    In a user's function it acts at once too.
     """
     usual = signal.default_int_handler
     is_main = threading.current_thread() is threading.main_thread()
@@ -18,7 +23,10 @@ def interrupt_held(stop: threading.Event) -> Iterator[None]:
         yield
         return
 
-    def hold(*_: object) -> None:
+    def hold(_: int, frame: FrameType | None) -> None:
+        callers = (caller.f_code for caller, _ in traceback.walk_stack(frame)) if frame else ()
+        if UserCode.guarded.__code__ in callers:  # it may take any time, and may fail anywhere
+            raise KeyboardInterrupt
         signal.signal(signal.SIGINT, usual)
         stop.set()
 

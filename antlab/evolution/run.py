@@ -1,6 +1,7 @@
 """A run: advance it, tune it, stream it, fork it."""
 
 import math
+import pickle
 import secrets
 import time
 import zlib
@@ -36,6 +37,7 @@ from antlab.settings.checks import check_against_problem, check_params
 from antlab.threads import cores
 
 _GENERATIONS_A_CALL = 4_096
+_SECONDS_HELD_UP = 0.15
 
 
 def draw_seed() -> int:
@@ -197,6 +199,22 @@ class Evolution:
             population = self._population(members, copied)
             return Snapshot(**self._facts(), population=population)
 
+    def latest(self) -> Result:
+        """The run so far, even while another thread is held up in a user's function.
+
+        It then has no history, which that thread has yet to write.
+        """
+        seen = None
+        while not self._lock.acquire(timeout=_SECONDS_HELD_UP):
+            result = Result(**self._standing(), history={})
+            # Read twice alike, it was not caught in the middle of a change.
+            if seen == (seen := (result.generation, result.error, result.program, result.birth)):
+                return result
+        try:
+            return Result(**self._facts())
+        finally:
+            self._lock.release()
+
     def fork(self, generation: int, *, stop: Event | None = None) -> "Evolution":
         """A copy of this run as it was at `generation`. Left alone, it repeats what followed.
 
@@ -227,14 +245,18 @@ class Evolution:
         fork.measures, fork._seconds = self.measures, seconds
         return fork
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> bytes:
+        import cloudpickle  # pickle cannot name a lambda, nor a class in a user's file
+
         with self._lock:
             self._mend(Event())
             self._settle()
             state = {name: value for name, value in vars(self).items() if name != "_lock"}
-            return state | {"_search": self._search.checkpoint()[0] if self.generation else None}
+            state["_search"] = self._search.checkpoint()[0] if self.generation else None
+            return bytes(cloudpickle.dumps(state))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, pickled: bytes) -> None:
+        state = pickle.loads(pickled)
         vars(self).update(state, _lock=RLock())
         self._search = SEARCHES[self.settings.algorithm](
             self.settings, self._shortcuts, self._threads
@@ -340,6 +362,9 @@ class Evolution:
 
     def _facts(self) -> dict[str, Any]:
         self._settle()
+        return self._standing() | {"history": self._log.view(self.generation)}
+
+    def _standing(self) -> dict[str, Any]:
         search, facts = self._search, self._search.champion.facts.tolist()
         return {
             "settings": self.settings,
@@ -353,6 +378,5 @@ class Evolution:
             "individuals": search.individuals,
             "evaluations": search.evaluations,
             "seconds": self._seconds,
-            "history": self._log.view(search.generation),
             "birth": (facts[BORN_IN], facts[PLACE]),
         }

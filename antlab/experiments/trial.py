@@ -32,22 +32,25 @@ class Trial:
             threads=threads,
         )
 
-    def so_far(self, stop: Event) -> Result:
-        """Go on to the end, or until `stop` is set."""
+    def so_far(self) -> Result | None:
+        """For when it has been cut short."""
+        return self._as_asked(self.evolution.latest()) if self.evolution.generation else None
+
+    def finish(self, stop: Event) -> Result:
         result = self._go_on(stop)
-        if not self._pauses:
-            return result
-        if result.solved and not self._at_solution:
+        if self._pauses and result.solved and not self._at_solution:
             self._at_solution = result
             self.evolution.tune(stop_on_solution=False)
             result = self._go_on(stop)
+        if not result.finished:
+            raise InterruptedError("the run was stopped")
+        return self._as_asked(result)
+
+    def _as_asked(self, result: Result) -> Result:
+        if not self._pauses:
+            return result
         changes = tuple(c for c in result.changes if c.setting != "stop_on_solution")
         return replace(result, settings=self.settings, changes=changes)
-
-    def finish(self, stop: Event) -> Result:
-        if not (result := self.so_far(stop)).finished:
-            raise InterruptedError("the run was stopped")
-        return result
 
     def until_solved(self, result: Result, stop: Event) -> Result:
         """The finished run as it would be had it stopped at its solution."""

@@ -129,6 +129,27 @@ def test_sigterm_keeps_every_finished_line_and_the_best_ant(tmp_path, ctrl_c):
     assert antlab.load(tmp_path / "best.json").remaining == min(run["error"] for run in runs)
 
 
+def test_sigterm_saves_the_best_so_far_while_a_users_function_is_stuck(tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "import pathlib, time\n"
+        "def fitness(population, *, generation):\n"
+        "    if generation == 4:\n"
+        "        pathlib.Path('stuck').touch()\n"
+        "        time.sleep(600)\n"
+        "    return population.total_errors\n"
+    )
+    command = [*COMMAND, "run", "--seed=1", "--fitness=stuck.py:fitness", "--save=best.json"]
+    with subprocess.Popen(command, cwd=tmp_path) as process:
+        try:
+            wait_until(lambda: process.poll() is not None or (tmp_path / "stuck").exists())
+            process.terminate()
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+    saved = antlab.load(tmp_path / "best.json")
+    assert (saved.generation, saved.program) == (3, antlab.run(seed=1, generations=3).program)
+
+
 def test_other_problems_have_their_own_words_and_none_of_the_ants_options(run):
     hard = {"problem": "parity-5", "population": 10, "generations": 2, "seed": 1}
     error = antlab.run(**hard).error
