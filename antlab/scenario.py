@@ -33,7 +33,7 @@ _JOINED = {
 Axes = dict[str, tuple[Any, ...]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Scenario:
     name: str
     description: str = ""
@@ -43,6 +43,9 @@ class Scenario:
     measures: tuple[str, ...] = ()
     measure_every: int = 1
     listed: tuple[str, ...] = ()  # those of `values` written as lists, even of one value
+
+    def __repr__(self) -> str:
+        return f"<Scenario {quoted(self.name)}>"
 
     @property
     def is_sweep(self) -> bool:

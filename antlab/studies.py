@@ -1,11 +1,14 @@
 """Sweeps and their results, from Python."""
 
 import os
+import shutil
+import weakref
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
 
 from antlab import limits
@@ -35,11 +38,11 @@ class Rows(list[dict[str, Any]]):
 class SweepResults:
     """The tables of a results file, with the columns of the report's CSV files."""
 
-    def __init__(self, path: Path, keeps: object = None) -> None:
+    def __init__(self, path: Path) -> None:
         from antlab.report import rows
         from antlab.report.summary import summaries
 
-        self.path, self._keeps = path.absolute(), keeps
+        self.path = path.absolute()
         with read_results(path) as results:
             self._name, self._cells = results.about.scenario, summaries(results)
             self.runs = Rows.of(rows.run_rows(results, self._cells))
@@ -92,11 +95,15 @@ def sweep(
         scenario = load_scenario(scenario)
     plan = plan_sweep(_overridden(scenario, given, keys) if scenario else given, trusted=allowed)
 
-    folder = TemporaryDirectory() if out is None else None
-    path = Path(folder.name, "results.db") if folder else named_file(out or "")
-    with workers_at(scheduler, _WORKERS.read(workers), wait) as pool:
-        Sweep(plan, path).run(pool)
-    return SweepResults(path, keeps=folder)
+    with ExitStack() as tidying:
+        if out is None:
+            out = Path(mkdtemp(), "results.db")
+            tidying.callback(shutil.rmtree, out.parent, ignore_errors=True)
+        with workers_at(scheduler, _WORKERS.read(workers), wait) as pool:
+            Sweep(plan, path := named_file(out)).run(pool)
+        results = SweepResults(path)
+        weakref.finalize(results, tidying.pop_all().close)  # until then, curves can be read
+    return results
 
 
 def _with_lists(table: Mapping[str, Any]) -> dict[str, Any]:

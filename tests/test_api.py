@@ -88,6 +88,15 @@ def test_a_results_file_is_not_taken_for_text(tmp_path):
             read(path)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_sweep_with_no_file_tidies_up_quietly():
+    results = antlab.sweep(runs=1, workers=1, measures=["size"], **TINY)
+    assert len(results.generations) == 4
+    folder = results.path.parent
+    del results
+    assert not folder.exists()
+
+
 def test_another_copy_of_antlab_is_none_of_a_users_sources(tmp_path):
     (tmp_path / "antlab").mkdir()
     for name in ("antlab/__init__.py", "antlab/user_code.py", "its_helper.py"):
