@@ -3,39 +3,21 @@
 import math
 
 from antlab.arrays import Words
-from antlab.compiler.calls import call_python
 from antlab.compiler.jit import inline
 from antlab.compiler.machine import signed
 from antlab.compiler.rng import below, failures
-from antlab.gp.generation import MUTATIONS, TWIN, Generation
+from antlab.gp.announcing import POINT, announce
+from antlab.gp.generation import Generation
 from antlab.gp.growth import implant, regrow
 from antlab.gp.rules import Rules, Workshop
 from antlab.gp.trees import (
     ONE_SPAN,
-    has_live_node,
     mark_bypassed,
     opcode,
     set_opcode,
     span,
     word_for,
 )
-
-# What a witness is told.
-OPERATORS = ("point", "subtree", "size-fair", "relabel", "relabel-all", "swap", "grow", "cut")
-POINT, SUBTREE, SIZE_FAIR, RELABEL, RELABEL_ALL, SWAP, GROW, CUT = range(len(OPERATORS))
-
-
-@inline
-def announce(
-    rules: Rules, shop: Workshop, children: Generation, child: int, operator: int, node: int
-) -> None:
-    """Every mutation says beforehand which subtree it is about to change."""
-    children.origins[child, MUTATIONS] += 1
-    is_twin = children.origins[child, TWIN] >= 0
-    if is_twin and (not rules.marks_live or has_live_node(children.nodes, node)):
-        children.origins[child, TWIN] = -1
-    if shop.witness and shop.witnessed[child]:
-        call_python(shop.witness, child, operator, node - children.starts[child])
 
 
 @inline

@@ -5,20 +5,11 @@ from antlab.arrays import Words
 from antlab.compiler.jit import inline, routine
 from antlab.compiler.machine import signed
 from antlab.compiler.rng import below, poisson, uniform
+from antlab.gp.announcing import CUT, GROW, RELABEL, RELABEL_ALL, SIZE_FAIR, SUBTREE, SWAP, announce
 from antlab.gp.crossover import ANY_NODE, pick_point
 from antlab.gp.generation import Generation
 from antlab.gp.growth import grow, implant, regrow, room_at
-from antlab.gp.point_mutation import (
-    CUT,
-    GROW,
-    RELABEL,
-    RELABEL_ALL,
-    SIZE_FAIR,
-    SUBTREE,
-    SWAP,
-    announce,
-    mutate_node,
-)
+from antlab.gp.point_mutation import mutate_node
 from antlab.gp.rules import Rules, Workshop
 from antlab.gp.trees import copy_nodes, level, mark_bypassed, opcode, span
 

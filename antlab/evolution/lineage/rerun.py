@@ -13,8 +13,8 @@ from antlab.evolution.gp_search import GeneticProgramming
 from antlab.evolution.lineage.alignment import changed_subtree
 from antlab.evolution.lineage.steps import CROSSOVER, FOUNDER, INJECTED, USER, Event, Outcomes, Step
 from antlab.evolution.schedule import Change, Schedule
+from antlab.gp.announcing import OPERATORS
 from antlab.gp.generation import MUTATIONS, Generation
-from antlab.gp.point_mutation import OPERATORS
 from antlab.gp.trees import unpack
 from antlab.program import Program
 from antlab.settings import Settings
