@@ -107,10 +107,10 @@ def starting() -> Iterator[Row]:
 
 def speed(size: tuple[int, int]) -> Iterator[Row]:
     """The same run with and without the lab, in turns, since a machine's speed drifts."""
-    values, shares = LONG_RUN | {"generations": 20_000}, []
+    values, shares = LONG_RUN | {"generations": 30_000}, []
     with lab(size, **values) as terminal:
         terminal.await_text("step ")
-        for keys in (FLAT_OUT, *"R" * 4):
+        for keys in (FLAT_OUT, *"R" * 2):
             in_lab = terminal.await_text("Running" if keys == "R" else "max", keys)
             in_lab += terminal.await_text(ENDED)
             shares.append(Evolution(Settings(**values)).run().seconds / in_lab)

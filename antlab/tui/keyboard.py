@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.message_pump import MessagePump
 
 _PATIENCE = 2  # seconds that one key may hold up the next
+_MOMENT = 0.02
 
 
 def read_keys_in_turn(app: App[Any]) -> None:
@@ -25,7 +26,7 @@ def read_keys_in_turn(app: App[Any]) -> None:
             app.post_message(message)
             if isinstance(message, events.Key):
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(_acted_on(app), _PATIENCE)
+                    await asyncio.wait_for(catch_up(app), _PATIENCE)
 
     def send_message(driver: Any, message: Message) -> None:
         asyncio.run_coroutine_threadsafe(deliver(message), driver._loop)
@@ -33,19 +34,21 @@ def read_keys_in_turn(app: App[Any]) -> None:
     app.driver_class = type("InTurn", (app.driver_class,), {"send_message": send_message})
 
 
-async def _acted_on(app: App[Any]) -> None:
-    """Follow the key from the focus up to the app, and then any message that its action sent."""
+async def catch_up(app: App[Any]) -> None:
+    """Follow the last key from the focus up to the app, and then whatever its action sent."""
     for _ in range(2):
-        await _caught_up(app)
+        await _reach(app)
         if app.screen_stack:
             for node in (app.focused or app.screen).ancestors_with_self:
-                await _caught_up(node)
+                await _reach(node)
 
 
-async def _caught_up(node: MessagePump) -> None:
+async def _reach(node: MessagePump) -> None:
     reached = asyncio.Event()
-    if node.call_later(reached.set):
-        await reached.wait()
+    node.call_later(reached.set)
+    while node.is_running and not reached.is_set():  # one that closes drops its messages
+        with suppress(TimeoutError):
+            await asyncio.wait_for(reached.wait(), _MOMENT)
 
 
 def decode_keys_leniently() -> None:

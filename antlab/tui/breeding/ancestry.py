@@ -6,7 +6,6 @@ from threading import Event
 from typing import ClassVar, NamedTuple
 
 from textual import work
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
@@ -23,9 +22,7 @@ from antlab.tui.breeding.view import EFFECTS, BirthView, stoppable, verdict
 from antlab.tui.dialogs import save_as
 from antlab.tui.lab.session import Session
 from antlab.tui.terminal import key
-from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import Legend, OneOf
-from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.panels import Panels, take_top
 from antlab.tui.widgets.rows import Row, figure
 
@@ -89,11 +86,6 @@ a member of the first generation, or with a child that beats all before it.
         self._index, self._last = 0, 1
         self._left: list[tuple[_Line, int]] = []  # the lines left for a donor's
         self._remark = ""
-
-    def compose(self) -> ComposeResult:
-        yield ScreenBar()
-        yield self._panels
-        yield Footer()
 
     def on_screen_suspend(self) -> None:
         if self.workers.cancel_group(self, "scores"):

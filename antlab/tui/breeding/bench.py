@@ -7,7 +7,6 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 from textual import work
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region, Size, clamp
 from textual.widget import Widget
@@ -27,9 +26,7 @@ from antlab.tui.breeding.view import BirthView, stoppable, verdict
 from antlab.tui.dialogs import Ask, offer
 from antlab.tui.lab.session import Session
 from antlab.tui.terminal import key
-from antlab.tui.widgets.bar import ScreenBar
 from antlab.tui.widgets.drawing import OneOf
-from antlab.tui.widgets.footer import Footer
 from antlab.tui.widgets.panels import Panels, take_bottom, take_top
 from antlab.tui.widgets.rows import Row, figure, shortened
 
@@ -83,11 +80,6 @@ The run is untouched until you put a program into it.
         self._offered: tuple[object, Program] | None = None  # what the session last pointed at
         self._order: _Order | None = None
         self._seed, self._refusal = secrets.randbelow(10**9), ""
-
-    def compose(self) -> ComposeResult:
-        yield ScreenBar()
-        yield self._panels
-        yield Footer()
 
     def on_screen_suspend(self) -> None:
         if self.workers.cancel_group(self, "scores"):
@@ -195,7 +187,7 @@ The run is untouched until you put a program into it.
     def _plan(self, size: Size) -> dict[Widget, Region]:
         plan: dict[Widget, Region] = {}
         plan[self._headline], rest = take_top(size.region, 1)
-        bars = clamp(size.height - 19 if self.birth.paths else size.height // 5, 0, 9)
+        bars = clamp(size.height - 19 if self.birth.paths else (size.height + 2) // 6, 0, 9)
         plan[self._spread], rest = take_bottom(rest, 0 if self._refusal else bars)
         plan[self._summary], rest = take_bottom(rest, 1 + bars * bool(self._refusal))
         return plan | {self.birth: rest}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from threading import Event
 from typing import Any, ClassVar, TypeVar
 
+from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from antlab.evolution.lineage.steps import BETTER, SIDEWAYS, SILENT, UNCHANGED, WORSE, Step
@@ -13,6 +14,9 @@ from antlab.tui.breeding.birth import Birth
 from antlab.tui.lab.session import Session
 from antlab.tui.lab.view import RunView
 from antlab.tui.terminal import key
+from antlab.tui.widgets.bar import ScreenBar
+from antlab.tui.widgets.footer import Footer
+from antlab.tui.widgets.panels import Panels
 from antlab.tui.widgets.rows import Row
 
 Outcome = TypeVar("Outcome")
@@ -52,10 +56,17 @@ class BirthView(RunView):
         key("t", "trails", "Next training trail"),
     ]
 
+    _panels: Panels
+
     def __init__(self, session: Session, birth: Birth) -> None:
         super().__init__(session)
         self.birth = birth
         self.step: Step | None = None  # the birth on show
+
+    def compose(self) -> ComposeResult:
+        yield ScreenBar()
+        yield self._panels
+        yield Footer()
 
     @property
     def settings(self) -> Settings:

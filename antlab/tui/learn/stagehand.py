@@ -11,6 +11,7 @@ from antlab.program import parse
 from antlab.settings import SETTINGS, Settings
 from antlab.tui.comparison.contenders import varied
 from antlab.tui.comparison.screen import Comparison
+from antlab.tui.keyboard import catch_up
 from antlab.tui.learn.coach import Coach
 from antlab.tui.learn.lesson import Scene, Step
 from antlab.tui.replay import ReplayScreen
@@ -76,19 +77,9 @@ async def set_scene(app: "LabApp", scene: Scene) -> None:
 async def press(app: "LabApp", *keys: str) -> None:
     """Each key takes effect before the next, which may be meant for a screen that it opens."""
     for key in keys:
-        await _catch_up(app)
+        await catch_up(app)
         app.simulate_key(key)
-    await _catch_up(app)
-
-
-async def _catch_up(app: "LabApp") -> None:
-    """A key goes from the app to the widget in focus, and back up. So does this, behind it."""
-    for _ in range(2):  # the second time on any screen that the key has opened
-        for node in [app, *(app.focused or app.screen).ancestors_with_self]:
-            reached = asyncio.Event()
-            node.call_later(reached.set)
-            while node.is_running and not reached.is_set():
-                await asyncio.sleep(0.002)
+    await catch_up(app)
 
 
 async def perform(app: "LabApp", step: Step) -> None:
