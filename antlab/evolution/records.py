@@ -1,13 +1,17 @@
-"""What a run keeps of its past: its history, and checkpoints to rewind to."""
+"""What a run keeps of its past: its history, checkpoints to rewind to, and checksums."""
 
+import zlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from antlab.arrays import Floats
+from antlab.error import DifferentRunError
 from antlab.evolution.snapshot import History
 from antlab.gp.search import Search
+from antlab.gp.trees import genes_of
+from antlab.settings import Settings
 
 _CHECKPOINT_BYTES = 32_000_000
 _MOST_CHECKPOINTS = 128
@@ -61,3 +65,28 @@ class Checkpoints:
         earlier = Checkpoints()
         earlier.kept = [checkpoint for checkpoint in self.kept if checkpoint[0] < generation]
         return earlier
+
+
+class Checksums:
+    """With users' code, one for each generation, and those that a fork is `expected` to repeat."""
+
+    def __init__(self) -> None:
+        self.noted: dict[int, int] = {}
+        self.expected: dict[int, int] = {}
+
+    def note(self, search: Search, settings: Settings) -> None:
+        members, generation = search.population, search.generation
+        genes = genes_of(members.nodes[: members.starts[-1]])
+        self.noted[generation] = checksum = zlib.crc32(genes.tobytes() + members.fitness.tobytes())
+        if self.expected.get(generation, checksum) != checksum:
+            names = ", ".join(map(str, settings.code.values()))
+            raise DifferentRunError(
+                f"generation {generation:,} does not repeat: {names} gave other results this time. "
+                "Draw only from rng, and keep what lasts in memory."
+            )
+
+    def for_fork(self, generation: int) -> "Checksums":
+        forked = Checksums()
+        forked.noted = {made: each for made, each in self.noted.items() if made <= generation}
+        forked.expected = self.expected | self.noted
+        return forked

@@ -4,7 +4,6 @@ import math
 import pickle
 import secrets
 import time
-import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import suppress
@@ -16,23 +15,23 @@ import numpy as np
 
 from antlab import limits
 from antlab.compiler.stopwatch import seconds_compiling
-from antlab.error import DifferentRunError, InputError, quoted
+from antlab.error import InputError, quoted
 from antlab.evolution.algorithms import SEARCHES
 from antlab.evolution.interrupts import interrupt_held
 from antlab.evolution.lineage.founders import Founders
 from antlab.evolution.measures import MEASURES, measure_named
 from antlab.evolution.population import Population
-from antlab.evolution.records import Checkpoints, Log
-from antlab.evolution.schedule import INJECT, Change, Schedule, checked_changes, tuned
+from antlab.evolution.records import Checkpoints, Checksums, Log
+from antlab.evolution.schedule import INJECT, Change, Schedule, tuned
 from antlab.evolution.snapshot import Result, Snapshot
 from antlab.gp.champion import BORN_IN, COST, FIGURES, FOUND_IN, PLACE
 from antlab.gp.generation import Generation
-from antlab.gp.search import Births
-from antlab.gp.trees import genes_of, unpack
+from antlab.gp.search import Births, Search
+from antlab.gp.trees import unpack
 from antlab.problems.task import plain_error
 from antlab.program import Program
 from antlab.program.batches import is_batch
-from antlab.settings import PARAM_PREFIX, Settings
+from antlab.settings import Settings
 from antlab.settings.checks import check_against_problem, check_params
 from antlab.threads import cores
 
@@ -77,12 +76,9 @@ class Evolution:
         self._schedule = Schedule(self.settings, changes)
         self._schedule.reach(1)
         self._shortcuts, self._threads = shortcuts, threads or cores()
-        self._search = SEARCHES[settings.algorithm](self.settings, shortcuts, self._threads)
-        self._log, self._checkpoints = Log(), Checkpoints()
+        self._search = self._new_search()
+        self._log, self._checkpoints, self._checksums = Log(), Checkpoints(), Checksums()
         self._founders = Founders(self.settings)
-        # With users' code: a checksum of each generation, and those that a fork has to repeat.
-        self._checksums: dict[int, int] = {}
-        self._expected: dict[int, int] = {}
         self._unmeasured: list[str] = []
         self._seconds = 0.0
         self._tunings: deque[dict[str, Any]] = deque()
@@ -122,19 +118,8 @@ class Evolution:
 
         Changes that were still to come, as in a fork, are dropped.
         """
-        declared = self.current.parameters()
-        named = {
-            PARAM_PREFIX * (key in declared and not hasattr(Settings, key)) + key: v
-            for key, v in values.items()
-        }
-        checked, following = checked_changes(self.settings, named), self.generation + 1
-        newcomers = self._schedule.newcomers(following)
-        for each in [*self._tunings, checked]:
-            newcomers += each.get(INJECT, ())
-        params = [
-            name.removeprefix(PARAM_PREFIX) for name in checked if name.startswith(PARAM_PREFIX)
-        ]
-        check_params(tuned(self.current, checked, newcomers, following), params)
+        waiting = [each.get(INJECT, ()) for each in list(self._tunings)]
+        checked = self._schedule.vetted(self.current, values, self.generation + 1, waiting)
         self._tunings.append(checked)
         if self._lock.acquire(blocking=False):
             try:
@@ -226,15 +211,12 @@ class Evolution:
                 raise InputError(f"the run has generations 1 to {self.generation}.")
             changes = [*self._schedule.made, *self._schedule.coming]
             checkpoints, history = self._checkpoints.before(generation), self._log.view(generation)
-            seconds, checksums = (
-                self._seconds * generation / self.generation,
-                self._checksums.copy(),
-            )
+            seconds = self._seconds * generation / self.generation
+            checksums = self._checksums.for_fork(generation)
         fork = Evolution(
             self.settings, changes=changes, shortcuts=self._shortcuts, threads=self._threads
         )
-        fork._checkpoints, fork._expected = checkpoints, self._expected | checksums
-        fork._checksums = {made: each for made, each in checksums.items() if made <= generation}
+        fork._checkpoints, fork._checksums = checkpoints, checksums
         if checkpoints.kept:
             fork._search.restore(checkpoints.kept[-1][1])
         fork._advance(generation - fork.generation, None, stop or Event())
@@ -258,11 +240,12 @@ class Evolution:
     def __setstate__(self, pickled: bytes) -> None:
         state = pickle.loads(pickled)
         vars(self).update(state, _lock=RLock())
-        self._search = SEARCHES[self.settings.algorithm](
-            self.settings, self._shortcuts, self._threads
-        )
+        self._search = self._new_search()
         if state["_search"]:
             self._search.restore(state["_search"])
+
+    def _new_search(self) -> Search:
+        return SEARCHES[self.settings.algorithm](self.settings, self._shortcuts, self._threads)
 
     def _is_over(self, settings: Settings) -> bool:
         spent = self._search.individuals >= settings.budget
@@ -274,7 +257,7 @@ class Evolution:
         self._schedule.reach(self.generation + 1)
         while self._tunings:
             self._schedule.coming.clear()
-            self._expected = {}
+            self._checksums.expected = {}
             try:
                 self._schedule.make(self.generation + 1, self._tunings[0])
             finally:
@@ -283,12 +266,8 @@ class Evolution:
     def _mend(self, stop: Event) -> None:
         """Undo what a generation that was cut short did to a memory, or to its parents."""
         if self._search.is_spoilt:
-            new = SEARCHES[self.settings.algorithm]
-            self._search = (
-                self.fork(self.generation, stop=stop)._search
-                if self.generation
-                else new(self.settings, self._shortcuts, self._threads)
-            )
+            begun = self.generation and self.fork(self.generation, stop=stop)
+            self._search = begun._search if begun else self._new_search()
 
     def _advance(self, generations: int | None, seconds: float | None, stop: Event) -> None:
         if self._is_breeding:
@@ -328,7 +307,7 @@ class Evolution:
             for column, name in enumerate(in_kernel if search.generation > start else ()):
                 self._log.write(name, start, figures[: search.generation - start, column])
         if settings.code:
-            self._check_repeats()
+            self._checksums.note(search, settings)
         self._checkpoints.offer(search)
         self._unmeasured = in_python
         self._measure(stop)
@@ -346,19 +325,6 @@ class Evolution:
     ) -> Population:
         founders = partial(self._founders.count, tuple(self._schedule.made))
         return Population(self.settings, self.generation, members, births, stop, founders)
-
-    def _check_repeats(self) -> None:
-        members, generation = self._search.population, self.generation
-        genes = genes_of(members.nodes[: members.starts[-1]])
-        self._checksums[generation] = checksum = zlib.crc32(
-            genes.tobytes() + members.fitness.tobytes()
-        )
-        if self._expected.get(generation, checksum) != checksum:
-            names = ", ".join(map(str, self._schedule.current.code.values()))
-            raise DifferentRunError(
-                f"generation {generation:,} does not repeat: {names} gave other results this time. "
-                "Draw only from rng, and keep what lasts in memory."
-            )
 
     def _facts(self) -> dict[str, Any]:
         self._settle()

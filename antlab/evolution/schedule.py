@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from antlab.error import InputError
 from antlab.program import Program, as_programs
 from antlab.settings import PARAM_PREFIX, SETTINGS, Settings, setting_named
-from antlab.settings.checks import check_newcomers
+from antlab.settings.checks import check_newcomers, check_params
 
 INJECT = "inject"  # stands where a setting's name would
 
@@ -61,6 +61,27 @@ class Schedule:
                 self.made.append(Change(generation, name, value))
         if newcomers:
             self.made.append(Change(generation, INJECT, newcomers))
+
+    def vetted(
+        self,
+        settings: Settings,
+        values: Mapping[str, object],
+        generation: int,
+        waiting: Iterable[tuple[Program, ...]],
+    ) -> dict[str, Any]:
+        """The values as `make` takes them, if they suit `generation` and its `waiting` programs.
+
+        A parameter may go by its bare name, unless that is a setting's.
+        """
+        bare = settings.parameters().keys() - SETTINGS.keys()
+        named = {PARAM_PREFIX * (name in bare) + name: value for name, value in values.items()}
+        checked = checked_changes(settings, named)
+        newcomers = sum([*waiting, checked.get(INJECT, ())], self.newcomers(generation))
+        params = [
+            name.removeprefix(PARAM_PREFIX) for name in checked if name not in (INJECT, *SETTINGS)
+        ]
+        check_params(tuned(settings, checked, newcomers, generation), params)
+        return checked
 
     def newcomers(self, generation: int) -> tuple[Program, ...]:
         """The programs that join `generation`, which is the latest that has been reached."""

@@ -8,11 +8,12 @@ from antlab.settings.choices import (
     SERIES,
     SURVIVALS,
 )
-from antlab.settings.declaration import SETTINGS, Setting, setting_named
+from antlab.settings.declaration import SETTINGS, setting_named
 from antlab.settings.kinds import percent
 from antlab.settings.params import PARAM_PREFIX
 from antlab.settings.problem_kinds import task_for
 from antlab.settings.run_settings import Settings
+from antlab.settings.setting import Setting
 
 __all__ = [
     "ALGORITHMS",

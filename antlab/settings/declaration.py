@@ -24,56 +24,16 @@ from antlab.settings.kinds import (
     Rate,
     Switch,
     Trails,
-    WrongValueError,
     plain_name,
 )
 from antlab.settings.params import NO_PARAMS, PARAM_PREFIX, ParamKind, ParamsKind
 from antlab.settings.problem_kinds import Names, ProblemKind, ProgramTexts
+from antlab.settings.setting import Setting
 
 TrailSources = str | Path | Trail | Sequence[str | Path | Trail]
 _GP = ("gp",)
 _PROBLEM, _ANT, _RUN = "The problem", "The ant", "The run"
 _SELECTION, _VARIATION, _TREES = "Selection and survival", "Variation", "Trees"
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A `live` setting can be tuned during a run. `algorithms` are those that use it."""
-
-    name: str
-    default: Any
-    kind: Kind
-    help: str
-    group: str = _RUN
-    ant_only: bool = False
-    live: bool = False
-    algorithms: tuple[str, ...] = tuple(ALGORITHMS)
-
-    @property
-    def key(self) -> str:
-        """The name as options and files spell it."""
-        return self.name if self.name.startswith(PARAM_PREFIX) else self.name.replace("_", "-")
-
-    @property
-    def several(self) -> bool:
-        return self.kind.several
-
-    def read(self, value: object, folder: Path = Path()) -> Any:
-        if value is None and self.default is None:
-            return None
-        try:
-            return self.kind.read(value, folder)
-        except WrongValueError as error:
-            if self.several and isinstance(value, tuple) and len(value) == 1:  # one option
-                value = value[0]
-            shown = value if isinstance(value, str) and value.isalnum() else quoted(value)
-            raise InputError(f"{self.key} = {shown:.60} {error}") from None
-
-    def write(self, value: object, folder: Path = Path()) -> Any:
-        return None if value is None else self.kind.write(value, folder)
-
-    def show(self, value: object) -> str:
-        return "" if value is None else self.kind.show(value)
 
 
 def _setting(default: Any, kind: Kind, help: str, **traits: Any) -> Any:
