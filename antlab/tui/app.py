@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from antlab.problems.ant.primitives import ANT
 from antlab.problems.ant.trail import Trail
 from antlab.program import Program
 from antlab.settings import Settings
@@ -73,7 +74,9 @@ class LabApp(BaseApp):
     def replay(self, programs: list[Program], trails: list[Trail]) -> None:
         from antlab.tui.replay import ReplayScreen
 
-        self.push_screen(ReplayScreen(programs, trails))
+        # Just after a change of problem, a screen may still hold a program of the one before.
+        if trails and all(program.primitives == ANT for program in programs):
+            self.push_screen(ReplayScreen(programs, trails))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "lesson" or bool(self.tutor)

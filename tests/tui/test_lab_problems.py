@@ -196,3 +196,11 @@ def test_a_csv_file_opens_as_a_table_or_a_trail():
     Path("trail.csv").write_text("0,1,1\n0,0,1\n0,0,0\n")
     assert read_file("table.csv").task.cases == 4
     assert len(read_file("trail.csv").food) == 3
+
+
+@piloted
+async def test_a_program_left_over_from_another_problem_is_not_replayed():
+    async with opened(Settings(problem="multiplexer-6", population=10, seed=1)) as pilot:
+        for trails in ([], list(Settings().trails)):
+            pilot.app.replay([pilot.app.session.program], trails)
+            assert pilot.app.screen is pilot.app.lab
