@@ -30,7 +30,7 @@ from antlab.problems.ant.world import FIRST_PELLET, MEAL_SHIFT, STRIDE, World
 from antlab.recycling import recycled
 
 _TEAM = 6
-LANES = 21 * _TEAM
+LANES = 14 * _TEAM  # the plans of more would not fit the nearer caches
 _TOO_SOON = 2 | 4 | 8 | 16  # strides without a meal. Most rounds take longer.
 
 
