@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import pairwise
 from threading import Event
 from typing import Any, TypeVar
 
@@ -185,8 +184,7 @@ class Population:
 
     def _trees(self) -> Iterator[bytes]:
         for part in self._parts():
-            genes, starts = genes_of(_nodes(part)).tobytes(), part.starts - part.starts[0]
-            yield from [genes[start:end] for start, end in pairwise(starts.tolist())]
+            yield from part.trees()
 
     def _parts(self, numbers_each: int = 0) -> Iterator[Generation]:
         starts, start = self._members.starts, 0

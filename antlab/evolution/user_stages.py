@@ -16,7 +16,7 @@ from antlab.evolution.population import Population
 from antlab.gp.generation import DONOR, MUTATIONS, PARENT, TWIN, Generation
 from antlab.gp.loop import Stages
 from antlab.gp.rules import Rules, Workshop
-from antlab.gp.trees import gather, genes_of, levels_of, pack
+from antlab.gp.trees import gather, levels_of, pack
 from antlab.program import Program
 from antlab.settings import Settings
 from antlab.settings.checks import check_fits
@@ -222,14 +222,8 @@ def _mutate(
         return
     if hook.stages.before_mutating:
         hook.stages.before_mutating(children, chosen)
-    genes, primitives = (
-        genes_of(children.nodes[: children.starts[-1]]).tobytes(),
-        hook.settings.task.primitives,
-    )
-    bounds = zip(
-        children.starts[chosen].tolist(), children.starts[chosen + 1].tolist(), strict=True
-    )
-    calls = [(Program.sound(genes[start:end], primitives), rng) for start, end in bounds]
+    primitives = hook.settings.task.primitives
+    calls = [(Program.sound(genes, primitives), rng) for genes in children.trees(chosen)]
     _put(children, chosen, *_results(hook, shop, parents, calls))
     children.origins[chosen, TWIN] = -1
     children.origins[chosen, MUTATIONS] += 1

@@ -10,7 +10,7 @@ from antlab.arrays import Bits, Floats, Indices, Words
 from antlab.compiler.jit import inline
 from antlab.compiler.machine import as_float, signed
 from antlab.gp.grammar import Grammar
-from antlab.gp.trees import PADDING, new_nodes, pack
+from antlab.gp.trees import PADDING, genes_of, new_nodes, pack
 
 # The columns of `Generation.origins`. Those that do not apply hold -1.
 PARENT = 0  # the first parent's place among the parents
@@ -35,6 +35,13 @@ class Generation(NamedTuple):
         """A view of some individuals."""
         by_individual: list[Any] = [array[start:end] for array in self[2:]]
         return Generation(self.nodes, self.starts[start : end + 1], *by_individual)
+
+    def trees(self, places: Indices | slice = slice(None)) -> list[bytes]:
+        """The genes of the individuals at `places`, or of all."""
+        genes = genes_of(self.nodes[self.starts[0] : self.starts[-1]]).tobytes()
+        offsets = self.starts - self.starts[0]
+        bounds = zip(offsets[:-1][places].tolist(), offsets[1:][places].tolist(), strict=True)
+        return [genes[start:end] for start, end in bounds]
 
     def copy(self) -> "Generation":
         """A copy without the room to grow."""

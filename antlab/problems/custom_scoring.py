@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from antlab.arrays import Floats
 from antlab.compiler.watch import Watch, look_in
 from antlab.gp.generation import Generation
 from antlab.gp.search import Scoring
-from antlab.gp.trees import genes_of
 from antlab.problems.custom import ONE_AT_A_TIME, CustomTask
 from antlab.program import Program
 
@@ -33,9 +31,7 @@ def custom_scoring(task: CustomTask, shortcuts: bool) -> Scoring:
 
     def score(watch: Watch, _: None, children: Generation, parents: Generation) -> None:
         nonlocal held
-        genes = genes_of(children.nodes[: children.starts[-1]]).tobytes()
-        trees = [genes[start:end] for start, end in pairwise(children.starts.tolist())]
-        errors = children.errors.view(np.float64)
+        trees, errors = children.trees(), children.errors.view(np.float64)
         if held > _BYTES_REMEMBERED:
             known.clear()
             held = 0
